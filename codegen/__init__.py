@@ -1,0 +1,1 @@
+"""The integer program: its definition, its interpreter and its C."""

@@ -1,0 +1,1 @@
+"""LAMDA in fixed point."""

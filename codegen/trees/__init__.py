@@ -1,0 +1,1 @@
+"""Granular trees and forests as integer range tests."""

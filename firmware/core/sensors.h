@@ -1,0 +1,37 @@
+/* What the portable core needs from the rig. rig_config.h, generated from nose.toml, defines
+ * RIG_CHANNEL_COUNT (0 for replay only), RIG_PERIOD_MS and RIG_WARM_UP_MS. */
+#ifndef FUZZYNOSE_SENSORS_H
+#define FUZZYNOSE_SENSORS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "rig_config.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define SENSOR_FAILED INT32_MIN
+
+void sensors_begin(void);
+
+/* Starts one sweep of all channels. */
+void sensors_start(void);
+
+/* Does a short slice of work; call it on every pass of the loop. Returns true once for each sweep, when
+ * all of values[RIG_CHANNEL_COUNT] are in place: each the channel's value in its unit times ten to the
+ * power of its decimals, or SENSOR_FAILED. A log-ratio channel gives ln(Rs); the core takes off the baseline. */
+bool sensors_poll(int32_t *values);
+
+/* Turns the rig's values into the model's reading[MODEL_INPUT_COUNT]; SENSOR_FAILED becomes MODEL_FAILED. */
+void sensors_to_reading(const int32_t *values, int16_t *reading);
+
+/* Switches the rig's pump or valve, if it has one. */
+void sensors_purge(bool on);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

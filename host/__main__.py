@@ -1,0 +1,3 @@
+from fuzzynose.cli.app import main
+
+main()

@@ -1,0 +1,18 @@
+"""Arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+ModelPath = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file from `train`.")]
+DataPaths = Annotated[list[Path], typer.Argument(metavar="DATA...", help="Files or folders of readings.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
+Port = Annotated[
+    str | None,
+    typer.Option(help="A device, a pyserial URL, or sim:uno, sim:mega, sim:native. Default: the one plugged in."),
+]
+RigPath = Annotated[Path | None, typer.Option("--rig", help="The rig. Default: nose.toml, if it is here.")]
+Optimize = Annotated[
+    Literal["speed", "size"] | None, typer.Option(help="The layout of the C. Default: the faster that fits.")
+]

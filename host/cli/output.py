@@ -1,0 +1,28 @@
+"""Results go to stdout; notes and progress go to stderr."""
+
+import json
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+
+from fuzzynose.text import printable
+
+
+def note(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def print_json(result: Mapping[str, object]) -> None:
+    print(json.dumps(result, allow_nan=False))
+
+
+@contextmanager
+def progress(description: str) -> Iterator[Callable[[int, int], None]]:
+    """Yield a function of (done, total) that moves a bar, shown only on a terminal."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)

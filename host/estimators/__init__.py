@@ -1,0 +1,1 @@
+"""The floating-point classifiers, as scikit-learn estimators."""

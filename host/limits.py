@@ -1,0 +1,7 @@
+"""The sizes past which input is refused."""
+
+MAX_SENSORS = 256
+MAX_FEATURES = 256
+MAX_CLASSES = 255
+MAX_ROWS = 50_000_000
+MAX_NAME_BYTES = 120  # of a class or sensor, in UTF-8

@@ -1,0 +1,1 @@
+"""Boards, and the sensors wired to them."""
