@@ -1,0 +1,97 @@
+"""Folds a fitted granular tree or forest into integer range tests, exactly."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Scale
+from fuzzynose.codegen.trees.granules import Granules
+from fuzzynose.codegen.trees.model import MAX_TREES, Trees
+from fuzzynose.codegen.trees.tree import ANY_VALUE, Bounds, Split, Tree
+from fuzzynose.errors import InputError
+
+if TYPE_CHECKING:
+    from fuzzynose.estimators.granular import Axes, GranularClassifier
+
+
+def lower_trees(estimator: "GranularClassifier", scales: Sequence[Scale]) -> Trees:
+    """The trees that vote on integer i of feature f as `estimator` does on scales[f].decode(i)."""
+    if len(estimator.trees_) > MAX_TREES:
+        raise InputError(
+            f"The forest has {len(estimator.trees_)} trees, and {MAX_TREES} is the most. Fit fewer."
+        )
+    centers, sigmas = estimator.granulator_.centers_, estimator.granulator_.sigmas_
+    granules = tuple(_lower_granules(*feature) for feature in zip(centers, sigmas, scales, strict=True))
+    fitted = [tree.tree_ for tree in estimator.trees_]
+    columns = np.concatenate([np.maximum(nodes.feature, 0) for nodes in fitted])
+    lows, highs = _fold(estimator.axes_, scales, columns, np.concatenate([n.threshold for n in fitted]))
+    tests = np.stack([estimator.axes_.feature[columns], lows, highs])
+    by_tree = np.split(tests, np.cumsum([nodes.node_count for nodes in fitted])[:-1], axis=1)
+    trees = tuple(map(_lower_tree, fitted, by_tree))
+    return Trees(class_count=len(estimator.classes_), granules=granules, trees=trees)
+
+
+def _lower_granules(centers: NDArray[np.float64], sigma: float, scale: Scale) -> Granules:
+    low, _, high = scale.encode(centers).tolist()
+    mean = round(float(centers[1] - scale.offset) * scale.per_unit, 4)
+    sigma = round(float(sigma) * scale.per_unit, 4)
+    return Granules(low=low, mean=min(max(mean, low), high), high=high, sigma=min(sigma, 65535))
+
+
+def _fold(
+    axes: "Axes", scales: Sequence[Scale], columns: NDArray[np.intp], thresholds: NDArray[np.float64]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The least and greatest integers that each node sends left, by the estimator's own arithmetic."""
+    per_unit, offset = np.array([(one.per_unit, one.offset) for one in scales])[axes.feature[columns]].T
+
+    def first(holds: Callable[[NDArray[np.float32]], NDArray[np.bool_]]) -> NDArray[np.int64]:
+        """Bisects for the least integer whose position passes; INT16_MAX + 1 if none does."""
+        failing = np.full(len(columns), INT16_MIN - 1, dtype=np.int64)
+        for bit in reversed(range(17)):
+            trial = np.minimum(failing + 2**bit, INT16_MAX)
+            failing = np.where(holds(axes.position(trial / per_unit + offset, columns)), failing, trial)
+        return failing + 1
+
+    highs = first(lambda position: position > thresholds) - 1
+    lows = first(lambda position: position >= -thresholds) if axes.is_band.any() else INT16_MIN
+    return np.where(axes.is_band[columns], lows, INT16_MIN), highs
+
+
+def _lower_tree(nodes: Any, tests: NDArray[np.int64]) -> Tree:
+    """Drops each bound that an ancestor implies, and each split that cannot change the vote."""
+    left, right = nodes.children_left.tolist(), nodes.children_right.tolist()
+    features, lows, highs = tests.tolist()
+    rows = nodes.n_node_samples
+    percents = np.rint(100 * rows[nodes.children_left] / rows).astype(int).tolist()
+    lowered = (~nodes.value[:, 0].argmax(axis=1)).tolist()
+
+    # scikit-learn numbers parents before their children.
+    known: dict[int, Bounds] = {0: {}}
+    reached = []
+    for node in range(len(left)):
+        bounds = known.pop(node, None)
+        if bounds is None or left[node] < 0:
+            continue
+        least, most = bounds.get(features[node], ANY_VALUE)
+        low = lows[node] if lows[node] > least else INT16_MIN
+        high = highs[node] if highs[node] < most else INT16_MAX
+        if max(lows[node], least) > min(highs[node], most):
+            left[node] = right[node]
+        elif (low, high) == ANY_VALUE:
+            right[node] = left[node]
+        split = Split(features[node], low, high, left[node], right[node], percents[node])
+        reached.append((node, split))
+        known[split.inside], known[split.outside] = (
+            (bounds, bounds) if split.inside == split.outside else split.narrow(bounds)
+        )
+
+    splits: list[Split] = []
+    for node, (feature, low, high, inside, outside, percent) in reversed(reached):
+        if lowered[inside] == lowered[outside]:
+            lowered[node] = lowered[inside]
+        else:
+            lowered[node] = len(splits)
+            splits.append(Split(feature, low, high, lowered[inside], lowered[outside], percent))
+    return Tree.of(lowered[0], splits)

@@ -1,0 +1,115 @@
+"""A granular tree or forest as the board runs it."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import Field, model_validator
+
+from fuzzynose.codegen.integers import FULL_SCORE, INT16_MAX, INT16_MIN, Int16Array, Optimize
+from fuzzynose.codegen.trees.granules import Granules, granulate
+from fuzzynose.codegen.trees.plan import TreesPlan, plan_trees
+from fuzzynose.codegen.trees.tree import Tree
+from fuzzynose.codegen.trees.voting import Ballot
+from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
+from fuzzynose.schema import Frozen
+from fuzzynose.text import counted
+
+MAX_TREES = 255  # votes are counted in a byte
+
+
+class Trees(Frozen):
+    """Each tree has one vote, and the lowest class wins a tie. Provides `codegen.classifier.Classifier`."""
+
+    kind: Literal["trees"] = "trees"
+    class_count: Annotated[int, Field(ge=1, le=MAX_CLASSES)]
+    granules: Annotated[tuple[Granules, ...], Field(min_length=1, max_length=MAX_FEATURES)]
+    trees: Annotated[tuple[Tree, ...], Field(min_length=1, max_length=MAX_TREES)]
+
+    @model_validator(mode="after")
+    def _check_indices(self) -> Self:
+        if self.used_features[-1] >= self.feature_count:
+            raise ValueError(f"a split reads feature {self.used_features[-1]} of {self.feature_count}")
+        last_class = ~min(min(tree.children) for tree in self.trees)
+        if last_class >= self.class_count:
+            raise ValueError(f"a leaf votes for class {last_class} of {self.class_count}")
+        return self
+
+    @property
+    def feature_count(self) -> int:
+        return len(self.granules)
+
+    @property
+    def split_count(self) -> int:
+        return sum(len(tree.feature) for tree in self.trees)
+
+    @property
+    def vote_score(self) -> int:
+        """What one vote adds to a class's score."""
+        return FULL_SCORE // len(self.trees)
+
+    @property
+    def summary(self) -> str:
+        shape = "tree" if len(self.trees) == 1 else f"forest, {len(self.trees)} trees"
+        return f"fuzzy granular {shape}, {counted(self.split_count, 'split')}"
+
+    @property
+    def used_features(self) -> tuple[int, ...]:
+        """The features that some split reads, in order. With no split it is (0,), as C has no empty array."""
+        return tuple(sorted(set().union(*(tree.feature for tree in self.trees)))) or (0,)
+
+    def select(self, features: Sequence[int]) -> "Trees":
+        """The same classifier over these features alone, in this order. They must hold `used_features`."""
+        position = {feature: index for index, feature in enumerate(features)}
+        trees = tuple(
+            tree.model_copy(update={"feature": tuple(position[feature] for feature in tree.feature)})
+            for tree in self.trees
+        )
+        granules = tuple(self.granules[feature] for feature in features)
+        return Trees(class_count=self.class_count, granules=granules, trees=trees)
+
+    def first(self, count: int) -> "Trees":
+        """The forest of the first `count` trees."""
+        return Trees(class_count=self.class_count, granules=self.granules, trees=self.trees[:count])
+
+    def classify(self, features: Int16Array) -> NDArray[np.uint8]:
+        return self.score(features)[0]
+
+    def score(self, features: Int16Array) -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
+        """A class's score is its votes times `vote_score`."""
+        if features.shape[1:] != (self.feature_count,):
+            raise ValueError(f"expected rows of {self.feature_count} features, not {features.shape}")
+        votes = self._ballot.count(features)
+        nearest = votes.argmax(axis=1).astype(np.uint8)
+        votes *= self.vote_score
+        return nearest, votes
+
+    def granulate(self, features: Int16Array) -> NDArray[np.uint8]:
+        """The twin of NAME_granulate: low, medium and high for each feature in turn, 255 standing for 1."""
+        return granulate(self.granules, features)
+
+    def edge_cases(self, rng: np.random.Generator) -> Int16Array:
+        """Rows that reach each split and lie on both sides of its thresholds, and rows at the extremes."""
+        low, high = np.array([(one.low, one.high) for one in self.granules]).T
+        ends = np.broadcast_arrays(INT16_MIN, low - 1, low, -1, 0, high, high + 1, INT16_MAX)
+        extremes = np.clip(ends, INT16_MIN, INT16_MAX)
+        rows = [*extremes, *rng.permuted(np.repeat(extremes, 2, axis=0), axis=0)]
+        for tree in self.trees:
+            for split, bounds in tree.walk():
+                row = rng.integers(low, high + 1).astype(np.int16)
+                for feature, (least, most) in bounds.items():
+                    row[feature] = min(max(int(row[feature]), least), most)
+                for last_below in (split.low - 1, split.high):
+                    if INT16_MIN <= last_below < INT16_MAX:
+                        for row[split.feature] in (last_below, last_below + 1):
+                            rows.append(row.copy())
+        return np.array(rows, dtype=np.int16)
+
+    def plan(self, optimize: Optimize) -> TreesPlan:
+        return plan_trees(self, optimize)
+
+    @cached_property
+    def _ballot(self) -> Ballot:
+        return Ballot(self.trees, self.class_count)

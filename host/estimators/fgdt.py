@@ -1,0 +1,119 @@
+"""The fuzzy granular decision tree (Reddy, Dambekodi and Dash, 2017)."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import clone
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.validation import check_consistent_length
+
+from fuzzynose.estimators.granular import GranularClassifier, node_classes
+
+_PRUNING_FOLDS = 5
+
+
+class FGDTClassifier(GranularClassifier):
+    """An entropy CART over each feature's low, medium and high granules.
+
+    Parameters
+    ----------
+    max_leaves : the most leaves, the best split being made first; None grows until the leaves are pure
+    max_depth, min_samples_leaf : as in scikit-learn's DecisionTreeClassifier
+    bands : whether the medium granule is on offer; without it this is a plain tree
+    prune : keep the number of leaves that errs least on validation recordings (`groups` in `fit`)
+    random_state : breaks ties between equally good splits
+
+    Attributes
+    ----------
+    n_leaves_ : the leaves of the fitted tree
+    validation_errors_ : with `prune`, the share of validation weight that is wrong with 2, 3, 4... leaves
+    """
+
+    def __init__(
+        self,
+        max_leaves: int | None = None,
+        *,
+        max_depth: int | None = None,
+        min_samples_leaf: int | float = 1,
+        bands: bool = True,
+        prune: bool = False,
+        random_state: int | np.random.RandomState | None = None,
+    ) -> None:
+        self.max_leaves = max_leaves
+        self.max_depth = max_depth
+        self.min_samples_leaf = min_samples_leaf
+        self.bands = bands
+        self.prune = prune
+        self.random_state = random_state
+
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike,
+        sample_weight: ArrayLike | None = None,
+        groups: ArrayLike | None = None,
+    ) -> Self:
+        """`groups` names each row's recording. Without it, pruning holds out unbroken runs of each class."""
+        readings, classes, weights = self._fit_granules(X, y, sample_weight)
+        leaves = self.max_leaves
+        if self.prune:
+            self.validation_errors_ = self._validate(readings, classes, weights, groups)
+            leaves = 2 + int(self.validation_errors_.argmin())
+        tree = DecisionTreeClassifier(
+            criterion="entropy",
+            max_leaf_nodes=leaves,
+            max_depth=self.max_depth,
+            min_samples_leaf=self.min_samples_leaf,
+            random_state=self.random_state,
+        )
+        self.trees_ = [tree.fit(self.axes_.project(readings), classes, weights)]
+        self.n_leaves_ = int(tree.get_n_leaves())
+        return self
+
+    def _validate(
+        self,
+        readings: NDArray[Any],
+        classes: NDArray[np.intp],
+        weights: NDArray[np.float64],
+        groups: ArrayLike | None,
+    ) -> NDArray[np.float64]:
+        """The validation error at each size. A best-first tree holds every smaller one, so a fold fits once."""
+        unpruned = clone(self).set_params(prune=False, max_leaves=self.max_leaves or max(2, len(readings)))
+        curves = []
+        for train, held in _folds(classes, groups):
+            fitted = unpruned.fit(readings[train], classes[train], weights[train])
+            curves.append(fitted._errors_as_grown(readings[held], classes[held], weights[held]))
+        sizes = max(2, *map(len, curves))
+        errors: NDArray[np.float64] = sum(np.pad(curve, (0, sizes - len(curve)), "edge") for curve in curves)
+        return errors[1:] / float(weights.sum())
+
+    def _errors_as_grown(
+        self, readings: NDArray[Any], classes: NDArray[np.intp], weights: NDArray[np.float64]
+    ) -> NDArray[np.float64]:
+        """The weight of the rows that the tree got wrong when it had 1, 2, 3... leaves."""
+        nodes = self.trees_[0].tree_
+        left, right = nodes.children_left, nodes.children_right
+        # Children are numbered as they are made, so this is the order of growth.
+        splits = np.flatnonzero(left >= 0)
+        splits = splits[np.argsort(left[splits])]
+        reaching = np.zeros((nodes.node_count, max(classes.max(), self.classes_.max()) + 1))
+        np.add.at(reaching, (nodes.apply(self._project(readings)), classes), weights)
+        for split in splits[::-1]:
+            reaching[split] = reaching[left[split]] + reaching[right[split]]
+        correct = reaching[np.arange(nodes.node_count), self.classes_[node_classes(self.trees_[0])]]
+        gains = correct[left[splits]] + correct[right[splits]] - correct[splits]
+        return float(weights.sum()) - np.cumsum([correct[0], *gains], dtype=np.float64)
+
+
+def _folds(classes: NDArray[np.intp], groups: ArrayLike | None) -> list[tuple[NDArray[np.intp], ...]]:
+    most_rows = int(np.bincount(classes).max())
+    if groups is None:
+        count, splitter = min(_PRUNING_FOLDS, most_rows), StratifiedKFold
+    else:
+        check_consistent_length(classes, groups)
+        count, splitter = min(_PRUNING_FOLDS, most_rows, len(np.unique(groups))), StratifiedGroupKFold
+    if count < 2:
+        raise ValueError("Pruning needs more than one sample or recording, to hold one out; set prune=False.")
+    return [fold for fold in splitter(count).split(classes, classes, groups) if all(map(len, fold))]
