@@ -1,0 +1,104 @@
+"""The integer program: all that the board computes, from a reading to a verdict."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Annotated, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from pydantic import Field, model_validator
+
+from fuzzynose.codegen.channel import Channel, Name
+from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.judgement import Confidence, Envelope
+from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.lamda.lessons import Lessons
+from fuzzynose.codegen.quantities import Quantity, quantities_of
+from fuzzynose.codegen.signals import Signal, check_signals
+from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES, MAX_SENSORS
+from fuzzynose.schema import Frozen
+
+
+class Program(Frozen):
+    inputs: Annotated[tuple[Channel, ...], Field(min_length=1, max_length=MAX_SENSORS)]
+    period_ms: Annotated[int, Field(ge=1, le=(1 << 31) - 1)] | None = None  # None if training could not tell
+    warm_up: Annotated[int, Field(ge=0, le=65534)] = 0  # readings before the first verdict
+    signals: Annotated[tuple[Signal, ...], Field(max_length=8 * MAX_FEATURES)]
+    features: Annotated[tuple[int, ...], Field(min_length=1, max_length=MAX_FEATURES)]  # indices of signals
+    classes: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_CLASSES)]
+    classifier: Annotated[Trees | Lamda, Field(discriminator="kind")]
+    smoothing: Annotated[int, Field(ge=0, le=8)] = 0  # a new score weighs 2**-smoothing
+    envelope: Envelope | None = None
+    confidence: Confidence
+
+    @model_validator(mode="after")
+    def _check_parts_agree(self) -> Self:
+        check_signals(self.signals, len(self.inputs))
+        watched = self.envelope.signals if self.envelope else ()
+        if not all(0 <= index < len(self.signals) for index in (*self.features, *watched)):
+            raise ValueError("a feature is not one of the signals")
+        if len(set(self.features)) != len(self.features) or len(set(self.classes)) != len(self.classes):
+            raise ValueError("a feature or a class is listed twice")
+        if (self.classifier.feature_count, self.classifier.class_count) != (
+            len(self.features),
+            len(self.classes),
+        ):
+            raise ValueError("the classifier has other features or classes than the program")
+        if self.envelope and len(self.envelope.centres) != len(self.classes):
+            raise ValueError("the envelope has other classes than the program")
+        if self.may_miss and not set(watched) <= set(self.features):
+            raise ValueError(
+                "LAMDA's envelope may watch only its features, since those are what it is taught"
+            )
+        return self
+
+    @property
+    def may_miss(self) -> bool:
+        """Whether a row that lacks some inputs still gets a verdict."""
+        return isinstance(self.classifier, Lamda)
+
+    @property
+    def fingerprint(self) -> int:
+        """32 bits that identify the model, whatever its layout and its room for lessons."""
+        text = self.model_dump_json(exclude={"classifier": {"lesson_slots"}})
+        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4])
+
+    @property
+    def feature_quantities(self) -> list[Quantity]:
+        """Each feature's name, unit and scale."""
+        quantities = quantities_of(self.signals, self.inputs)
+        return [quantities[index] for index in self.features]
+
+    def encode(self, values: ArrayLike) -> Int16Array:
+        """Rows x inputs, from the user's units to readings."""
+        return encode(self.inputs, values)
+
+    def envelope_after(self, lessons: Lessons | None) -> Envelope | None:
+        """The envelope with its centres where teaching has moved them."""
+        if self.envelope is None or lessons is None:
+            return self.envelope
+        columns = [self.features.index(index) for index in self.envelope.signals]
+        return self.envelope.moved({index: centre[columns] for index, centre in lessons.centres.items()})
+
+    def taught(self, lessons: Lessons, new_names: Sequence[str]) -> "Program":
+        """A program with a board's lessons made permanent, and its classes sorted again."""
+        if not isinstance(self.classifier, Lamda):
+            raise TypeError("only LAMDA can be taught")
+        names = [*self.classes, *new_names]
+        order = sorted(range(len(names)), key=names.__getitem__)
+        parts = dict(self, classes=sorted(names), classifier=self.classifier.folded(lessons, order))
+        if envelope := self.envelope_after(lessons):
+            tables = {
+                key: tuple(getattr(envelope, key)[old] for old in order) for key in ("centres", "gains")
+            }
+            parts["envelope"] = envelope.model_copy(update=tables)
+        return Program.model_validate(parts)
+
+
+def encode(inputs: Sequence[Channel], values: ArrayLike) -> Int16Array:
+    table = np.asarray(values, dtype=np.float64)
+    readings = np.empty(table.shape, np.int16)
+    for index, channel in enumerate(inputs):
+        readings[:, index] = channel.scale.encode(table[:, index])
+    return readings

@@ -1,0 +1,117 @@
+"""The layout of NAME_step in C: where each signal and its memory live, and what that costs."""
+
+from collections import Counter
+from dataclasses import dataclass
+
+from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.ctext import identifiers
+from fuzzynose.codegen.interpreter import bounds_of
+from fuzzynose.codegen.logarithm import LOG_TABLE
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.quantities import Quantity, quantities_of
+from fuzzynose.codegen.signals import Activity, Level, Signal, inputs_behind
+
+# AVR flash in bytes, fitted to avr-gcc 5.4 at -Os -flto: once for a kind of signal, and for each use of it.
+_SIGNAL_FLASH = {
+    "reading": (0, 14),
+    "level": (90, 30),
+    "mean": (0, 30),
+    "departure": (0, 40),
+    "activity": (110, 40),
+    "difference": (70, 3),
+    "filtered": (1100, 90),
+}
+_STEP_FLASH = 620
+_LOGARITHM_FLASH = 160
+_RUNNING_SUM_FLASH = 170
+_SMOOTHING_FLASH = 130
+_ENVELOPE_FLASH = 300
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A signal, with its place in the state's arrays."""
+
+    signal: Signal
+    quantity: Quantity
+    slot: int
+    sources: list[int]  # their slots
+    sum: int  # its first cell in `sums`
+    before: int  # its first cell in `before`
+    inputs: list[int]  # all that it depends on
+
+
+class StepPlan:
+    """The features take the first slots, so that the array of signals is the classifier's argument."""
+
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        others = sorted(set(range(len(program.signals))) - set(program.features))
+        self.slots = {index: slot for slot, index in enumerate((*program.features, *others))}
+        self.placed: list[Placed] = []
+        self.sum_count = self.before_count = 0
+        quantities, behind = quantities_of(program.signals, program.inputs), inputs_behind(program.signals)
+        for index, signal in enumerate(program.signals):
+            sources = [self.slots[source] for source in signal.sources]
+            cells = self.sum_count, self.before_count
+            self.placed.append(
+                Placed(signal, quantities[index], self.slots[index], sources, *cells, sorted(behind[index]))
+            )
+            self.sum_count += signal.op in ("mean", "departure", "activity")
+            self.before_count += {"activity": 1, "filtered": 3}.get(signal.op, 0)
+
+        self.uses = Counter(signal.op for signal in program.signals)
+        self.features = [self.placed[index] for index in program.features]
+        self.feature_stems = identifiers((each.quantity.name for each in self.features), reserved=["COUNT"])
+        self.is_raw = len(self.placed) == len(program.inputs) and all(
+            each.signal.op == "reading" and each.inputs == [each.slot] for each in self.placed
+        )
+        self.differences = [each for each in self.placed if each.signal.op == "difference"]
+        self.calls = [] if self.is_raw else [each for each in self.placed if each.signal.op != "difference"]
+        self.masked = [each for each in self.features if program.may_miss and each.signal.op != "reading"]
+        self.level_kinds = {each.logarithmic for each in program.signals if isinstance(each, Level)}
+        needs_logarithm = True in self.level_kinds or any(isinstance(s, Activity) for s in program.signals)
+        self.log_table = LOG_TABLE.tolist() if needs_logarithm else []
+        self.remembers = bool(self.sum_count or self.before_count)
+        self.needs_margin = bool(program.confidence.margins or program.confidence.least_margin)
+        self.slot_bits = 8 if len(self.placed) <= 256 else 16
+        self.watched = [self.slots[index] for index in program.envelope.signals] if program.envelope else []
+        self.bounds = [bounds_of(channel) for channel in program.inputs]
+        self._names = [*program.classes, *(channel.name for channel in program.inputs)]
+        self.name_size = max(len(name.encode()) for name in self._names) + 1
+
+    @property
+    def flash_bytes(self) -> int:
+        program = self._program
+        total = _STEP_FLASH + 12 * len(program.inputs) + 3 * len(program.confidence.percents)
+        total += sum(len(name.encode()) + 1 for name in self._names) + 18 * len(self.masked)
+        if not self.is_raw:
+            total += sum(_SIGNAL_FLASH[op][0] + _SIGNAL_FLASH[op][1] * uses for op, uses in self.uses.items())
+        total += _LOGARITHM_FLASH * bool(self.log_table) + _RUNNING_SUM_FLASH * bool(self.sum_count)
+        total += _SMOOTHING_FLASH * bool(program.smoothing)
+        return total + (_ENVELOPE_FLASH + len(self.watched) * (4 * len(program.classes) + 1)) * bool(
+            self.watched
+        )
+
+    @property
+    def state_bytes(self) -> int:
+        program = self._program
+        words = 2 * len(program.inputs) + len(self.placed) + len(program.classes) + self.before_count + 1
+        return 2 * words + 4 * self.sum_count
+
+    @property
+    def stack_bytes(self) -> int:
+        unsmoothed_scores = 2 * len(self._program.classes) * bool(self._program.smoothing)
+        return 40 + unsmoothed_scores + 60 * bool(self.uses["filtered"])
+
+    @staticmethod
+    def describe(channel: Channel) -> str:
+        """How a caller makes this input's integer."""
+        if channel.categories:
+            return ", ".join(f"{index} for {name}" for index, name in enumerate(channel.categories))
+        value, scale = f"value in {channel.unit}" if channel.unit else "value", channel.scale
+        if scale.offset:
+            value = f"({value} {'-' if scale.offset > 0 else '+'} {abs(scale.offset):.12g})"
+        if scale.per_unit != 1:
+            value = f"{value} x {scale.per_unit:.12g}"
+        return f"{value}, trained on {channel.low}..{channel.high}"

@@ -1,0 +1,103 @@
+"""A trained model, and the versioned JSON file that holds it."""
+
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, Final, Literal, Self
+
+from numpy.typing import ArrayLike
+from pydantic import BaseModel, ValidationError
+
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.interpreter import Interpreter
+from fuzzynose.codegen.library import render_library
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.verdict import Trace
+from fuzzynose.data.dataset import Column, Dataset, Recipe
+from fuzzynose.errors import InputError
+from fuzzynose.files import require_replaceable, write_atomic, write_folder
+from fuzzynose.model.evaluation import Evaluation
+from fuzzynose.schema import Frozen
+
+FORMAT: Final = "fuzzynose model"
+VERSION: Final = 1
+MAX_FILE_BYTES = 200_000_000
+
+
+class _Heading(BaseModel):
+    """What every version of the format begins with."""
+
+    format: Literal["fuzzynose model"]
+    version: int
+
+
+class Model(Frozen):
+    format: Literal["fuzzynose model"] = FORMAT
+    version: Literal[1] = VERSION
+    board: str | None = None  # the one that it was sized for
+    recipe: Recipe = Recipe()
+    evaluation: Evaluation | None = None  # on held-out recordings
+    program: Program
+
+    @classmethod
+    def load(cls, path: str | PathLike[str]) -> Self:
+        path = Path(path)
+        way_out = "Name a file that `fuzzynose train` wrote, restore it from a copy, or train again."
+        if not path.is_file():
+            raise InputError(f"{path}: no such model file. {way_out}")
+        if path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path}: is over the {MAX_FILE_BYTES:,} bytes that a model may take. {way_out}")
+        content = path.read_bytes()
+        try:
+            version = _Heading.model_validate_json(content).version
+            if version > VERSION:
+                raise InputError(
+                    f"{path}: is in model format {version}, and this fuzzynose reads up to {VERSION}. "
+                    "Upgrade fuzzynose."
+                )
+            return cls.model_validate_json(content)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = ".".join(map(str, first["loc"]))
+            cause = f"{place}: {first['msg']}" if place else first["msg"]
+            raise InputError(f"{path}: is damaged, or is not a model ({cause}). {way_out}") from error
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Replaces an earlier model, and no other file."""
+        require_replaceable(Path(path), FORMAT)
+        write_atomic(Path(path), self.model_dump_json() + "\n")
+
+    @classmethod
+    def from_estimator(
+        cls,
+        estimator: Any,
+        X: ArrayLike,
+        *,
+        names: Sequence[str] | None = None,
+        period_s: float | None = None,
+    ) -> "Model":
+        """The integer form of a fitted estimator. `X` is its training data, which sets the inputs' scales."""
+        from fuzzynose.training.export import program_of
+
+        program = program_of(estimator, X, names, period_s)
+        columns = (Column(name=each.name, categories=each.categories) for each in program.inputs)
+        return cls(program=program, recipe=Recipe(columns=tuple(columns), period_s=period_s))
+
+    def read(self, paths: Iterable[str | PathLike[str]], *, labelled: bool = False) -> Dataset:
+        """Read files the way that the training data was read."""
+        from fuzzynose.data.reading import read_dataset
+
+        return read_dataset([Path(path) for path in paths], self.recipe, labelled=labelled)
+
+    def predict(self, data: Dataset | ArrayLike) -> Trace:
+        """What the board gives for a Dataset, or for one recording as rows x inputs in the user's units."""
+        interpreter = Interpreter(self.program)
+        if isinstance(data, Dataset):
+            return interpreter.run(self.program.encode(data.values), data.starts)
+        return interpreter.run(self.program.encode(data))
+
+    def generate(
+        self, folder: str | PathLike[str], name: str = "model", optimize: Optimize = "speed"
+    ) -> None:
+        """Write the model as an Arduino and PlatformIO library."""
+        write_folder(Path(folder), render_library(self.program, name, optimize))
