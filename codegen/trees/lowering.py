@@ -1,7 +1,7 @@
 """Folds a fitted granular tree or forest into integer range tests, exactly."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +14,7 @@ from fuzzynose.errors import InputError
 
 if TYPE_CHECKING:
     from fuzzynose.estimators.granular import Axes, GranularClassifier
+    from fuzzynose.estimators.nodes import Nodes
 
 
 def lower_trees(estimator: "GranularClassifier", scales: Sequence[Scale]) -> Trees:
@@ -24,11 +25,11 @@ def lower_trees(estimator: "GranularClassifier", scales: Sequence[Scale]) -> Tre
         )
     centers, sigmas = estimator.granulator_.centers_, estimator.granulator_.sigmas_
     granules = tuple(_lower_granules(*feature) for feature in zip(centers, sigmas, scales, strict=True))
-    fitted = [tree.tree_ for tree in estimator.trees_]
-    columns = np.concatenate([np.maximum(nodes.feature, 0) for nodes in fitted])
+    fitted = estimator.trees_
+    columns = np.concatenate([nodes.axis for nodes in fitted])
     lows, highs = _fold(estimator.axes_, scales, columns, np.concatenate([n.threshold for n in fitted]))
     tests = np.stack([estimator.axes_.feature[columns], lows, highs])
-    by_tree = np.split(tests, np.cumsum([nodes.node_count for nodes in fitted])[:-1], axis=1)
+    by_tree = np.split(tests, np.cumsum([len(nodes.axis) for nodes in fitted])[:-1], axis=1)
     trees = tuple(map(_lower_tree, fitted, by_tree))
     return Trees(class_count=len(estimator.classes_), granules=granules, trees=trees)
 
@@ -59,15 +60,14 @@ def _fold(
     return np.where(axes.is_band[columns], lows, INT16_MIN), highs
 
 
-def _lower_tree(nodes: Any, tests: NDArray[np.int64]) -> Tree:
+def _lower_tree(nodes: "Nodes", tests: NDArray[np.int64]) -> Tree:
     """Drops each bound that an ancestor implies, and each split that cannot change the vote."""
-    left, right = nodes.children_left.tolist(), nodes.children_right.tolist()
+    left, right = nodes.left.tolist(), nodes.right.tolist()
     features, lows, highs = tests.tolist()
-    rows = nodes.n_node_samples
-    percents = np.rint(100 * rows[nodes.children_left] / rows).astype(int).tolist()
-    lowered = (~nodes.value[:, 0].argmax(axis=1)).tolist()
+    rows = nodes.rows
+    percents = np.rint(100 * rows[nodes.left] / rows).astype(int).tolist()
+    lowered = (~nodes.vote).tolist()
 
-    # scikit-learn numbers parents before their children.
     known: dict[int, Bounds] = {0: {}}
     reached = []
     for node in range(len(left)):

@@ -9,9 +9,12 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.validation import check_consistent_length
 
-from fuzzynose.estimators.granular import GranularClassifier, node_classes
+from fuzzynose.estimators.granular import GranularClassifier
+from fuzzynose.estimators.granulator import weighted_rows
+from fuzzynose.estimators.presorted import grow
 
 _PRUNING_FOLDS = 5
+_MANY_ROWS = 20_000  # from here on, sorting each axis once repays loading the compiled code
 
 
 class FGDTClassifier(GranularClassifier):
@@ -36,7 +39,7 @@ class FGDTClassifier(GranularClassifier):
         max_leaves: int | None = None,
         *,
         max_depth: int | None = None,
-        min_samples_leaf: int | float = 1,
+        min_samples_leaf: int = 1,
         bands: bool = True,
         prune: bool = False,
         random_state: int | np.random.RandomState | None = None,
@@ -61,15 +64,23 @@ class FGDTClassifier(GranularClassifier):
         if self.prune:
             self.validation_errors_ = self._validate(readings, classes, weights, groups)
             leaves = 2 + int(self.validation_errors_.argmin())
-        tree = DecisionTreeClassifier(
-            criterion="entropy",
-            max_leaf_nodes=leaves,
-            max_depth=self.max_depth,
-            min_samples_leaf=self.min_samples_leaf,
-            random_state=self.random_state,
-        )
-        self.trees_ = [tree.fit(self.axes_.project(readings), classes, weights)]
-        self.n_leaves_ = int(tree.get_n_leaves())
+        if len(readings) >= _MANY_ROWS:
+            readings, classes, weights = (
+                weighted_rows(part, weights) for part in (readings, classes, weights)
+            )
+            table = self.axes_.project(readings)
+            self.trees_ = [grow(table, classes, weights, leaves, self.max_depth, self.min_samples_leaf)]
+        else:
+            tree = DecisionTreeClassifier(
+                criterion="entropy",
+                max_leaf_nodes=leaves,
+                max_depth=self.max_depth,
+                min_samples_leaf=self.min_samples_leaf,
+                random_state=self.random_state,
+            )
+            table = self.axes_.project(readings)
+            self._adopt([tree.fit(table, classes, weights)], table, weights)
+        self.n_leaves_ = len(self.trees_[0].splits) + 1
         return self
 
     def _validate(
@@ -93,16 +104,13 @@ class FGDTClassifier(GranularClassifier):
         self, readings: NDArray[Any], classes: NDArray[np.intp], weights: NDArray[np.float64]
     ) -> NDArray[np.float64]:
         """The weight of the rows that the tree got wrong when it had 1, 2, 3... leaves."""
-        nodes = self.trees_[0].tree_
-        left, right = nodes.children_left, nodes.children_right
-        # Children are numbered as they are made, so this is the order of growth.
-        splits = np.flatnonzero(left >= 0)
-        splits = splits[np.argsort(left[splits])]
-        reaching = np.zeros((nodes.node_count, max(classes.max(), self.classes_.max()) + 1))
-        np.add.at(reaching, (nodes.apply(self._project(readings)), classes), weights)
+        tree = self.trees_[0]
+        left, right, splits = tree.left, tree.right, tree.splits
+        reaching = np.zeros((len(left), max(classes.max(), self.classes_.max()) + 1))
+        np.add.at(reaching, (tree.leaves(self._project(readings)), classes), weights)
         for split in splits[::-1]:
             reaching[split] = reaching[left[split]] + reaching[right[split]]
-        correct = reaching[np.arange(nodes.node_count), self.classes_[node_classes(self.trees_[0])]]
+        correct = reaching[np.arange(len(left)), self.classes_[tree.vote]]
         gains = correct[left[splits]] + correct[right[splits]] - correct[splits]
         return float(weights.sum()) - np.cumsum([correct[0], *gains], dtype=np.float64)
 

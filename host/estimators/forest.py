@@ -1,10 +1,12 @@
 """An ensemble of granular trees."""
 
-from typing import Literal, Self
+from numbers import Integral
+from typing import ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.utils._param_validation import Interval
 
 from fuzzynose.estimators.granular import GranularClassifier
 
@@ -24,13 +26,18 @@ class FuzzyForestClassifier(GranularClassifier):
     bands : whether the medium granule is on offer; a band can cost the board two comparisons
     """
 
+    _parameter_constraints: ClassVar[dict[str, list[object]]] = {
+        **GranularClassifier._parameter_constraints,
+        "n_trees": [Interval(Integral, 1, None, closed="left")],
+    }
+
     def __init__(
         self,
         n_trees: int = 16,
         max_leaves: int | None = None,
         *,
         max_features: int | float | Literal["sqrt", "log2"] | None = "sqrt",
-        min_samples_leaf: int | float = 1,
+        min_samples_leaf: int = 1,
         max_depth: int | None = None,
         criterion: Literal["entropy", "gini"] = "entropy",
         bands: bool = True,
@@ -59,5 +66,6 @@ class FuzzyForestClassifier(GranularClassifier):
             n_jobs=self.n_jobs,
             random_state=self.random_state,
         )
-        self.trees_ = forest.fit(self.axes_.project(readings), classes, weights).estimators_
+        table = self.axes_.project(readings)
+        self._adopt(forest.fit(table, classes, weights).estimators_, table, weights)
         return self

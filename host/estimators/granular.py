@@ -6,16 +6,19 @@ in the same ways, and no rows merge where a membership is flat or underflows flo
 """
 
 from dataclasses import dataclass
-from typing import Any, Self
+from numbers import Integral
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from fuzzynose.estimators.granulator import FuzzyGranulator, row_blocks
+from fuzzynose.estimators.granulator import FuzzyGranulator, row_blocks, weighted_rows
+from fuzzynose.estimators.nodes import Nodes
 
 _SPAN_BITS = 40  # scikit-learn takes values within 1e-7 for equal, so an axis is stretched far past that
 _MEDIAN_ROWS = 256
@@ -44,6 +47,11 @@ class Axes:
         origin = np.where(is_band, mean[feature], typical[feature])
         return cls(feature, is_band, low[feature], high[feature], origin, gain[feature])
 
+    @property
+    def mean_levels(self) -> NDArray[np.float64]:
+        """Where each band's centre lies on its feature's level axis."""
+        return (self.origin[self.is_band] - self.origin[~self.is_band]) * self.gain[self.is_band]
+
     def position(self, values: NDArray[Any], columns: NDArray[np.intp] | slice) -> NDArray[np.float32]:
         """Where readings lie on those axes. It never falls as a reading rises; a band splits its magnitude."""
         clamped = np.clip(values, self.low[columns], self.high[columns])
@@ -71,11 +79,18 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     classes_ : the labels, sorted
     granulator_ : the fitted FuzzyGranulator
     axes_ : the columns that the trees split
-    trees_ : scikit-learn's trees over `axes_`, whose classes are positions in `classes_`
+    trees_ : the trees over `axes_`, whose classes are positions in `classes_`
     """
 
+    _parameter_constraints: ClassVar[dict[str, list[object]]] = {
+        "max_leaves": [Interval(Integral, 2, None, closed="left"), None],
+        "max_depth": [Interval(Integral, 1, None, closed="left"), None],
+        "min_samples_leaf": [Interval(Integral, 1, None, closed="left")],
+        "bands": ["boolean"],
+    }
+
     bands: bool
-    trees_: list[DecisionTreeClassifier]
+    trees_: list[Nodes]
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
         shares = self.predict_proba(X)
@@ -87,15 +102,17 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         table = self._project(X)
         votes = np.zeros((len(table), len(self.classes_)))
         for tree in self.trees_:
-            votes[np.arange(len(table)), node_classes(tree)[tree.tree_.apply(table)]] += 1
+            votes[np.arange(len(table)), tree.vote[tree.leaves(table)]] += 1
         return votes / len(self.trees_)
 
     @property
     def feature_importances_(self) -> NDArray[np.float64]:
         """Each feature's share of the fall in impurity, over its three granules."""
         check_is_fitted(self)
-        by_axis = sum(tree.feature_importances_ for tree in self.trees_)
-        by_feature = np.bincount(self.axes_.feature, by_axis)
+        by_feature = np.zeros(self.n_features_in_)
+        for tree in self.trees_:
+            falls = tree.impurity - tree.impurity[tree.left] - tree.impurity[tree.right]
+            np.add.at(by_feature, self.axes_.feature[tree.axis[tree.splits]], falls[tree.splits].clip(0))
         return by_feature / (by_feature.sum() or 1.0)
 
     def _project(self, X: ArrayLike) -> NDArray[np.float32]:
@@ -106,16 +123,21 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
     ) -> tuple[NDArray[Any], NDArray[np.intp], NDArray[np.float64]]:
         """Returns the checked readings, class indices and weights."""
+        self._validate_params()
         readings, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
         check_classification_targets(labels)
         weights = _check_sample_weight(sample_weight, readings, dtype=np.float64)
         self.classes_, indices = np.unique(labels, return_inverse=True)
         self.granulator_ = FuzzyGranulator().fit(readings, sample_weight=weights)
-        self.axes_ = Axes.over(readings, self.granulator_, self.bands)
+        self.axes_ = Axes.over(weighted_rows(readings, weights), self.granulator_, self.bands)
         return readings, indices, weights
 
-
-def node_classes(tree: DecisionTreeClassifier) -> NDArray[np.intp]:
-    """The class that each node votes for when it is a leaf."""
-    classes: NDArray[np.intp] = tree.tree_.value[:, 0].argmax(axis=1)
-    return classes
+    def _adopt(
+        self, trees: list[DecisionTreeClassifier], table: NDArray[np.float32], weights: NDArray[np.float64]
+    ) -> None:
+        """Keeps the trees that scikit-learn grew on `table`."""
+        self.trees_ = [Nodes.of(tree) for tree in trees]
+        if self.bands:
+            trained_on = weighted_rows(table, weights)
+            for tree in self.trees_:
+                tree.prefer_one_sided(trained_on, self.axes_.mean_levels)

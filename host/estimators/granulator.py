@@ -29,8 +29,7 @@ class FuzzyGranulator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
         weights = _check_sample_weight(sample_weight, readings, dtype=np.float64, ensure_non_negative=True)
         if not weights.any():
             raise ValueError("Every sample weight is zero; give at least one row a positive weight.")
-        if not weights.all():
-            readings, weights = readings[weights > 0], weights[weights > 0]
+        readings, weights = weighted_rows(readings, weights), weighted_rows(weights, weights)
         shares = weights / weights.sum()
         low, high = readings.min(axis=0).astype(np.float64), readings.max(axis=0).astype(np.float64)
         span = np.where(high > low, high - low, 1.0)
@@ -57,6 +56,11 @@ class FuzzyGranulator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
         """R1_low, R1_medium, R1_high, R2_low..."""
         names = super().get_feature_names_out(input_features)
         return np.array([f"{name}_{granule}" for name in names for granule in GRANULES], dtype=object)
+
+
+def weighted_rows(table: NDArray[Any], weights: NDArray[np.float64]) -> NDArray[Any]:
+    """The rows whose weight is not zero, uncopied if that is all of them."""
+    return table if weights.all() else table[weights > 0]
 
 
 def row_blocks(table: NDArray[Any]) -> list[slice]:
