@@ -1,0 +1,85 @@
+"""The options that say how to read DATA."""
+
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from fuzzynose.errors import InputError
+
+if TYPE_CHECKING:
+    from fuzzynose.data.dataset import Recipe
+
+LabelColumn = Annotated[
+    str | None, typer.Option(metavar="C", help="The column of classes. Default: found by name.")
+]
+LabelFrom = Annotated[
+    Literal["column", "folder", "file"] | None,
+    typer.Option(help="What names the classes. Default: worked out."),
+]
+RecordingColumn = Annotated[
+    str | None, typer.Option(metavar="C", help="The column that tells recordings apart, such as id.")
+]
+Columns = Annotated[
+    str | None, typer.Option(metavar="A,B", help="The inputs. Default: all but ids, times and climate.")
+]
+Period = Annotated[
+    float | None, typer.Option(metavar="SECONDS", help="The time between rows. Default: from a time column.")
+]
+Units = Annotated[
+    list[str] | None,
+    typer.Option("--unit", metavar="[C=]UNIT", help="The unit of the sensors, or of one column. Repeatable."),
+]
+Qualitative = Annotated[
+    str | None, typer.Option(metavar="A,B", help="Columns whose numbers stand for categories.")
+]
+Rows = Annotated[
+    Literal["series", "independent"] | None,
+    typer.Option(help="Whether rows follow one another in time. Default: worked out."),
+]
+
+
+def build_recipe(
+    *,
+    label_column: LabelColumn = None,
+    label_from: LabelFrom = None,
+    recording_column: RecordingColumn = None,
+    columns: Columns = None,
+    period: Period = None,
+    units: Units = None,
+    qualitative: Qualitative = None,
+    rows: Rows = None,
+) -> "Recipe":
+    from fuzzynose.data.dataset import Column, Recipe
+
+    if period is not None and not 0 < period < float("inf"):
+        raise InputError(f"--period {period:g}: is not a time. Give the seconds between rows, such as 0.25.")
+    if label_column and label_from in ("folder", "file"):
+        raise InputError(f"--label-column contradicts --label-from {label_from}. Give one of them.")
+    if recording_column and rows == "independent":
+        raise InputError("--recording-column contradicts --rows independent. Give one of them.")
+    unit_of = {name.strip(): unit.strip() for name, _, unit in (text.rpartition("=") for text in units or ())}
+    return Recipe(
+        label_column=label_column,
+        label_from=label_from,
+        recording_column=recording_column,
+        columns=tuple(Column(name=name) for name in _names(columns)),
+        period_s=period,
+        is_series=None if rows is None else rows == "series",
+        unit=unit_of.pop("", ""),
+        hints=(
+            *(Column(name=name, unit=unit) for name, unit in unit_of.items()),
+            *(Column(name=name, qualitative=True) for name in _names(qualitative)),
+        ),
+    )
+
+
+def _names(text: str | None) -> list[str]:
+    """Split at commas; a name that holds one is given in double quotes."""
+    import csv
+
+    return [
+        name.strip()
+        for row in csv.reader([text or ""], skipinitialspace=True)
+        for name in row
+        if name.strip()
+    ]

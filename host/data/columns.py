@@ -1,0 +1,232 @@
+"""Choosing the measured columns, and gathering their values from every file in the model's units."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzynose.data.cells import MISSING, Kind, parse_number
+from fuzzynose.data.dataset import Column, Recipe
+from fuzzynose.data.names import climate_quantity, find
+from fuzzynose.data.parts import Part, Words
+from fuzzynose.data.roles import Roles, find_column
+from fuzzynose.data.table import Floats, not_a_number
+from fuzzynose.data.tally import Tally, listed
+from fuzzynose.data.units import conversion
+from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_NAME_BYTES, MAX_SENSORS
+
+MAX_CATEGORIES = 64
+_FILTER_CLIMATE = ("temperature", "humidity")
+
+
+@dataclass(frozen=True)
+class Choice:
+    columns: tuple[Column, ...]
+    climate: tuple[Column, ...]  # left out
+
+
+def require_columns(place: str, roles: Roles, recipe: Recipe) -> None:
+    """Refuse, before its rows are read, a sheet that lacks a column or has too many."""
+    for column in (*recipe.columns, *recipe.hints):
+        index = find_column(column.name, roles.names)
+        if index is None:
+            raise InputError(f'{place}: has no column "{column.name}". It has {listed(roles.names, 40)}.')
+        if index == roles.label and column in recipe.columns:
+            raise InputError(
+                f'{place}: "{column.name}" is the label, so it cannot be an input. Leave it out.'
+            )
+    sensors = [
+        name for i, name in enumerate(roles.names) if i not in roles.reasons and not climate_quantity(name)
+    ]
+    count = len(recipe.columns or sensors)
+    if count > MAX_SENSORS:
+        raise InputError(
+            f"{place}: {count:,} columns are past the limit of {MAX_SENSORS}. Choose with --columns."
+        )
+
+
+def choose_columns(
+    parts: Sequence[Part], recipe: Recipe, uses_label: bool, are_files: bool, tally: Tally
+) -> Choice:
+    """`are_files` says that recordings are given by files, ids or times, where words are not readings."""
+    found: dict[str, tuple[Part, int]] = {}
+    for part in {part.roles.names: part for part in reversed(parts)}.values():
+        known = list(found)
+        found |= {name: (part, i) for i, name in enumerate(part.roles.names) if find(name, known) is None}
+    first = parts[0].roles.names
+    found = {name: (parts[0], i) for i, name in enumerate(first)} | {
+        name: where for name, where in found.items() if find(name, first) is None
+    }
+    chosen = [_settle(column, parts, recipe) for column in recipe.columns]
+    if len({column.name for column in chosen}) < len(chosen):
+        raise InputError("--columns names a column twice. Name each once.")
+    climate, left = [], defaultdict(list)
+    for name, (part, index) in found.items():
+        if find(name, [column.name for column in chosen]) is not None:
+            continue
+        if uses_label and index == part.roles.label or index == part.roles.recording and part.recordings:
+            continue
+        reason = _why_left_out(name, part, index, parts, recipe, are_files)
+        quantity = climate_quantity(name, part.sheet.layout.fields[index].unit)
+        if not reason and quantity and not (recipe.with_climate and quantity in _FILTER_CLIMATE):
+            climate.append(Column(name=name, unit=part.sheet.layout.fields[index].unit))
+            reason = "climate, which can give away the day"
+        elif not reason and recipe.columns and not quantity:
+            reason = "not asked for"
+        if reason:
+            left[reason].append(name)
+        else:
+            chosen.append(_settle(Column(name=name), parts, recipe))
+    reasons = "; ".join(f"{listed(names)} ({reason})" for reason, names in left.items())
+    if not chosen:
+        raise InputError(
+            f"{parts[0].sheet.place}: has no column of readings. Left out: {reasons or 'none'}. "
+            "Check the file, or name the columns with --columns."
+        )
+    tally.note(f"Columns used: {listed((column.name for column in chosen), 40)}.")
+    if left and not recipe.is_settled:
+        tally.note(f"Columns left out: {reasons}. --columns chooses otherwise.")
+    return Choice(tuple(chosen), tuple(climate))
+
+
+def _why_left_out(
+    name: str, part: Part, index: int, parts: Sequence[Part], recipe: Recipe, are_files: bool
+) -> str:
+    roles, cells = part.roles, part.table.columns[index]
+    is_unused_guess = index == roles.label and roles.is_label_guessed
+    if index in roles.reasons and not is_unused_guess:
+        return roles.reasons[index]
+    everywhere = [(other, find(name, other.roles.names)) for other in parts]
+    lacking = next((other for other, at in everywhere if at is None), None)
+    if lacking is not None:
+        if recipe.columns or cells.kind is not Kind.NUMBER or climate_quantity(name):
+            return "not in every file"
+        raise InputError(
+            f'{lacking.sheet.place}: has no column "{name}", which {part.sheet.place} has. '
+            "Leave one of the files out, or name the columns that they share with --columns."
+        )
+    if _hint(name, recipe).qualitative:
+        return ""
+    if all(other.sheet.layout.fields[at].kind is Kind.TEXT for other, at in everywhere if at is not None):
+        is_few = len(cells.texts) <= min(MAX_CATEGORIES, max(len(part) // 2, 3))
+        return "" if is_few and not are_files else "text"
+    columns = [other.table.columns[at] for other, at in everywhere if at is not None]
+    if all(cells.kind is Kind.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
+        return "no numbers"
+    return ""
+
+
+def _hint(name: str, recipe: Recipe) -> Column:
+    hints = [hint for hint in recipe.hints if find_column(hint.name, [name]) is not None]
+    unit = next((hint.unit for hint in hints if hint.unit), "")
+    return Column(name=name, unit=unit, qualitative=any(hint.qualitative for hint in hints))
+
+
+def _locate(column: Column, part: Part) -> int:
+    index = find_column(column.name, part.roles.names)
+    assert index is not None
+    return index
+
+
+def _settle(column: Column, parts: Sequence[Part], recipe: Recipe) -> Column:
+    """Give a column the files' spelling, its unit and its categories."""
+    if column.categories or (recipe.is_settled and column in recipe.columns and not column.qualitative):
+        return column
+    fields = [part.sheet.layout.fields[_locate(column, part)] for part in parts]
+    name = parts[0].roles.names[_locate(column, parts[0])]
+    if len(name.encode()) > MAX_NAME_BYTES:
+        raise InputError(
+            f'{parts[0].sheet.place}: the name "{name[:40]}..." is past the limit of {MAX_NAME_BYTES} bytes. '
+            "Shorten it."
+        )
+    hint = _hint(name, recipe)
+    if column.qualitative or hint.qualitative or all(field.kind is Kind.TEXT for field in fields):
+        texts = {text for part in parts for text in _categories(part, _locate(column, part)).texts}
+        texts = {text for text in texts if text.lower() not in MISSING - {"none", "-"}}
+        if not 0 < len(texts) <= MAX_CATEGORIES:
+            raise InputError(
+                f'{parts[0].sheet.place}: column "{name}" has {len(texts):,} different values, and a '
+                f"qualitative one may have 1 to {MAX_CATEGORIES}. Leave it out with --columns."
+            )
+        return Column(name=name, categories=tuple(sorted(texts)), qualitative=True)
+    stated = next((field.unit for field in fields if field.unit), "")
+    default = "" if climate_quantity(name, stated) else recipe.unit
+    return Column(name=name, unit=column.unit or hint.unit or default or stated)
+
+
+def _categories(part: Part, index: int) -> Words:
+    return Words.from_cells(part.table.columns[index])
+
+
+def gather(columns: Sequence[Column], parts: Sequence[Part], tally: Tally) -> Floats:
+    """Rows x columns, in the files' order."""
+    values = np.empty((sum(map(len, parts)), len(columns)))
+    start = 0
+    for part in parts:
+        rows = values[start : start + len(part)]
+        for position, column in enumerate(columns):
+            read = _codes if column.categories else _numbers
+            rows[:, position] = read(column, part, _locate(column, part), tally)
+        rows[part.table.damaged] = np.nan
+        _count_gaps(columns, part, rows, tally)
+        start += len(part)
+    return values
+
+
+def gather_climate(column: Column, parts: Sequence[Part]) -> Floats:
+    """As far as it can be read: a column that was left out is no cause for an error."""
+    columns = [part.table.columns[_locate(column, part)] for part in parts]
+    return np.concatenate(
+        [c.numbers if c.kind is Kind.NUMBER else np.full(len(c.codes), np.nan) for c in columns]
+    )
+
+
+def _count_gaps(columns: Sequence[Column], part: Part, rows: Floats, tally: Tally) -> None:
+    gaps = np.isnan(rows)
+    if gaps.any():
+        is_empty = gaps.all(axis=1)
+        lines, place = part.table.lines, part.sheet.place
+        tally.add("Skipped {empty rows} with no readings", place, lines[is_empty & ~part.table.damaged])
+        for position in np.flatnonzero(gaps[~is_empty].any(axis=0)):
+            what = f'Found {{missing values}} in "{columns[position].name}"'
+            tally.add(what, place, lines[gaps[:, position] & ~is_empty])
+
+
+def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
+    words = _categories(part, index)
+    known = {text.casefold(): code for code, text in enumerate(column.categories)}
+    known |= {text: code for code, text in enumerate(column.categories)}
+    unseen = len(column.categories)
+    codes = words.recode(
+        [known.get(t, known.get(t.casefold(), -1 if t.lower() in MISSING else unseen)) for t in words.texts]
+    )
+    what = f'Found {{rows}} with a category of "{column.name}" that was not in training'
+    tally.add(what, part.sheet.place, part.table.lines[codes == unseen])
+    return np.where(codes < 0, np.nan, codes)
+
+
+def _numbers(column: Column, part: Part, index: int, tally: Tally) -> Floats:
+    cells, field, place = part.table.columns[index], part.sheet.layout.fields[index], part.sheet.place
+    if cells.complaint:
+        raise InputError(cells.complaint)
+    numbers = cells.numbers
+    if cells.kind is Kind.TEXT:
+        parsed = [parse_number(text, "," if field.decimal == "," else ".") for text in cells.texts]
+        if None in parsed:
+            code = parsed.index(None)
+            line = part.table.lines[np.argmax(cells.codes == code)]
+            raise InputError(not_a_number(place, line, f'"{column.name}"', list(cells.texts)[code]))
+        numbers = np.array(parsed, dtype=np.float64)[cells.codes]
+    if not field.unit or not column.unit or field.unit == column.unit:
+        return numbers
+    found = conversion(field.unit, column.unit)
+    if found is None:
+        raise InputError(
+            f'{place}: "{column.name}" is in {field.unit}, which cannot be converted to {column.unit}. '
+            f"Use recordings in {column.unit}."
+        )
+    if found != (1, 0):
+        tally.note(f'"{column.name}" was converted from {field.unit} to {column.unit}.')
+    return numbers * found[0] + found[1]

@@ -1,0 +1,193 @@
+"""Finding the header and the kind of each column in the first rows of a table."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+
+from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number, parse_stamp
+from fuzzynose.data.names import LABELS, key, split_heading
+from fuzzynose.data.units import is_unit
+from fuzzynose.errors import InputError
+
+Row = Sequence[str]
+
+SAMPLE_ROWS = 120
+_FEW_VALUES = 12
+_STRAY_ROWS = 2  # of numbers above a header, such as "Points,1334" or the tail of an earlier run
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column, as far as the first rows show."""
+
+    name: str  # "" if it has none
+    unit: str
+    kind: Kind
+    decimal: str = "."  # "?" if 1,234 could be read either way
+    is_coded: bool = False  # a few whole numbers, as class codes are
+    is_counter: bool = False  # rises in even steps
+    has_date: bool = False
+    has_clock: bool = False
+
+
+@dataclass(frozen=True)
+class Layout:
+    fields: tuple[Field, ...]
+    header: tuple[str, ...]  # its cells as written; empty if there is none
+    first_row: int  # the index of the first row after titles and header
+    title_rows: int
+    least_width: int  # a row with fewer cells has lost some
+
+
+def trimmed(row: Row) -> Row:
+    """Without its trailing empty cells."""
+    end = len(row)
+    while end and not row[end - 1].strip():
+        end -= 1
+    return row[:end]
+
+
+def find_layout(place: str, rows: Sequence[Row], comma_is_decimal: bool) -> Layout | None:
+    """None if the rows hold no data. `comma_is_decimal` settles 1,234 where nothing else does."""
+    filled = {index: cells for index, row in enumerate(rows) if (cells := trimmed([c.strip() for c in row]))}
+    numeric = [row for row in filled.values() if Kind.NUMBER in map(kind_of, row)] or list(filled.values())
+    if not numeric:
+        return None
+    widths = Counter(map(len, numeric[len(numeric) // 3 :]))
+    width = max(widths, key=lambda width: (widths[width], width))
+    kinds = [_kind(cells) for cells in _columns([row for row in numeric if len(row) >= width], width)]
+    header, first_row = _find_header(filled, kinds)
+    body = [row for index, row in filled.items() if index >= first_row]
+    if not body:
+        return None
+    titles = sum(index < first_row for index in filled) - bool(header)
+    headings = list(header)
+    if header and len(body) > 1 and _is_unit_row(body[0], kinds):
+        units = [cell.strip("[]()-") for cell in body.pop(0)] + [""] * len(header)
+        headings = [f"{name} [{unit}]" if unit else name for name, unit in zip(header, units, strict=False)]
+        first_row = next(index for index in filled if index >= first_row) + 1
+    if header and len(header) < width:
+        is_indexed = kinds[0] is not Kind.NUMBER or _is_counter([row[0] for row in body])
+        if len(header) + 1 < width or not is_indexed:
+            raise InputError(
+                f"{place}, line {first_row}: the header has {len(header)} names, but the rows have {width} "
+                "cells. Name every column; with decimal commas, separate cells with semicolons."
+            )
+        headings.insert(0, "")
+    if not header:
+        width = max([width, *(len(row) for row in rows[first_row:] if len(trimmed(row)) > width)][:2])
+        headings = [""] * width
+    body = [row for row in body if len(row) >= min(width, *map(len, numeric[-1:]))] or body
+    body = [row for row in body if Kind.NUMBER in map(kind_of, row)] or body
+    fields = _describe(headings, _columns(body, len(headings)), comma_is_decimal)
+    is_optional = all(field.kind is not Kind.NUMBER for field in fields[width:])
+    return Layout(fields, tuple(header), first_row, titles, width if is_optional else len(fields))
+
+
+def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
+    return [[row[index] for row in rows if index < len(row)] for index in range(width)]
+
+
+def _kind(cells: Row) -> Kind:
+    counts = Counter(map(kind_of, cells))
+    present = len(cells) - counts[Kind.GAP]
+    if not present:
+        return Kind.GAP
+    if counts[Kind.STAMP] * 2 >= present:
+        return Kind.STAMP
+    return Kind.NUMBER if counts[Kind.NUMBER] * 4 >= present else Kind.TEXT
+
+
+def _find_header(rows: dict[int, Row], kinds: Sequence[Kind]) -> tuple[Row, int]:
+    """The header (empty if none) and the index of the row after it."""
+    numeric = [index for index, kind in enumerate(kinds) if kind is Kind.NUMBER]
+    if not numeric:
+        return _find_header_among_words(rows, len(kinds))
+    best: tuple[int, int] | None = None  # distinct names, index
+    data: list[int] = []
+    for index, row in rows.items():
+        found = [kind_of(row[column]) for column in numeric if column < len(row)]
+        is_wide = len(row) >= max(len(kinds) - 1, min(len(kinds), 2))
+        if is_wide and _names_columns(row, found) and not _recurs(index, rows, kinds):
+            if not (best and _is_unit_row(row, kinds)):
+                best = max(best or (0, 0), (len(set(row) - {""}), index))
+        elif len(row) >= len(kinds) and Kind.NUMBER in found:
+            data.append(index)
+            if len(data) > _STRAY_ROWS + (0 if best or len(kinds) > 2 else 10):
+                break
+    if best:
+        return rows[best[1]], best[1] + 1
+    return (), next(index for index, row in rows.items() if index in data[:1] or not _is_title(row))
+
+
+def _is_title(row: Row) -> bool:
+    return kind_of(row[0]) is Kind.TEXT and sum(kind_of(cell) is Kind.NUMBER for cell in row) < 2
+
+
+def _names_columns(row: Row, found: Sequence[Kind]) -> bool:
+    if found.count(Kind.TEXT) > found.count(Kind.NUMBER):
+        return True
+    positions = [cell for cell in row if cell]
+    is_positions = len(positions) > 2 and positions == [str(index) for index in range(len(positions))]
+    return is_positions or key(row[0]) in LABELS[:2] or key(row[-1]) in LABELS[:2]
+
+
+def _recurs(index: int, rows: dict[int, Row], kinds: Sequence[Kind]) -> bool:
+    """Whether a row has a word that is also found among the data of its column."""
+    row = rows[index]
+    words = [column for column, kind in enumerate(kinds[: len(row)]) if kind is Kind.TEXT and row[column]]
+    return any(
+        other[column] == row[column] and other != row and Kind.NUMBER in map(kind_of, other)
+        for column in words
+        for later, other in rows.items()
+        if later > index and column < len(other)
+    )
+
+
+def _find_header_among_words(rows: dict[int, Row], width: int) -> tuple[Row, int]:
+    (index, first), *others = [(index, row) for index, row in rows.items() if len(row) >= width]
+    recurs = any(a == b for _, row in others if row != first for a, b in zip(first, row, strict=False))
+    return ((), index) if recurs else (first, index + 1)
+
+
+def _is_unit_row(row: Row, kinds: Sequence[Kind]) -> bool:
+    cells = [cell for cell, kind in zip(row, kinds, strict=False) if kind is Kind.NUMBER and cell.strip("-")]
+    return bool(cells) and all(is_unit(cell) or cell[0] + cell[-1] in ("[]", "()") for cell in cells)
+
+
+def _is_counter(cells: Row) -> bool:
+    numbers = [number for cell in cells if (number := parse_number(cell)) is not None]
+    steps = [after - before for before, after in pairwise(numbers)]
+    if len(steps) < 2:
+        return False
+    usual = median(steps)
+    return usual > 0 and sum(abs(step - usual) <= usual / 10 for step in steps) >= 0.8 * len(steps)
+
+
+def _describe(headings: Row, columns: Sequence[Row], comma_is_decimal: bool) -> tuple[Field, ...]:
+    kinds = [_kind(cells) for cells in columns]
+    marks = [
+        set(map(decimal_mark, set(cells))) - {""} if kind is Kind.NUMBER else set()
+        for cells, kind in zip(columns, kinds, strict=True)
+    ]
+    fields = []
+    for index, (heading, cells) in enumerate(zip(headings, columns, strict=True)):
+        sure = marks[index] - {"?"} or set().union(*marks) - {"?"}
+        decimal = "." if not sure or "." in sure else ","
+        if not sure and marks[index] and any("," in cell for cell in cells):
+            decimal = "," if comma_is_decimal else "?"
+        distinct = set(cells)
+        is_few = len(distinct) <= min(_FEW_VALUES, len(cells) // 2) and kinds[index] is Kind.NUMBER
+        is_coded = is_few and all(
+            cell.removesuffix(".0").lstrip("-").isdigit() for cell in distinct - {"", "?"}
+        )
+        is_counter = index == 0 and kinds[0] is Kind.NUMBER and _is_counter(cells)
+        stamps = list(filter(None, map(parse_stamp, cells))) if kinds[index] is Kind.STAMP else []
+        has_date = 2 * sum(bool(date) for date, _ in stamps) > len(stamps)
+        has_clock = 2 * sum(not math.isnan(clock) for _, clock in stamps) > len(stamps)
+        name, unit = split_heading(heading)
+        fields.append(Field(name, unit, kinds[index], decimal, is_coded, is_counter, has_date, has_clock))
+    return tuple(fields)

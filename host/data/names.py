@@ -1,0 +1,99 @@
+"""What a column's heading says about it."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import lru_cache
+
+from fuzzynose.data.units import is_unit, seconds_in
+
+
+def _words(text: str) -> tuple[str, ...]:
+    return tuple(text.split())
+
+
+# Keys, the likeliest first.
+LABELS = _words(
+    "label class labels classes classlabel classname labelname smell odor odour scent aroma target species"
+    " category substance analyte klasse classe clase kelas etiqueta"
+)
+RECORDINGS = _words(
+    "recording recordingid session sessionid trial trialid run runid experiment experimentid id sampleid"
+    " measurement measurementid sample file filename batch"
+)
+ROW_NUMBERS = _words("row rowid rownumber index idx no nr sno srno number seq sequence entryid unnamed0")
+DATES = _words("date day datum fecha tanggal")
+_CLOCKS = _words("time timestamp datetime elapsed uptime epoch unixtime ts clock zeit tiempo waktu temps")
+_CLIMATE = {
+    "temperature": r"temp|temperature?|temperatura|tempc|tempf|suhu|degrees|celsius|fahrenheit",
+    "humidity": r"hum|humd|humi|humid|humidity|rh|humedad|umidade|kelembaban|kelembapan|(luft)?feuchte?(igkeit)?",
+    "pressure": r"pres|press|pressure|presion|(luft)?druck",
+    "altitude": r"altitude",
+    "moisture": r"ah|dew|dewpoint",
+}
+_CLIMATE_UNITS = {"degc": "temperature", "°c": "temperature", "degf": "temperature", "%rh": "humidity"}
+_UNIT = re.compile(r"(.*\S)\s*(?:\[([^\[\]]*)\]|\(([^()]*)\))")
+
+
+def tidy(text: str) -> str:
+    """One spelling for text that looks the same."""
+    return unicodedata.normalize("NFC", text).strip().strip("\N{ZERO WIDTH SPACE}\ufeff")
+
+
+@lru_cache(maxsize=1 << 12)
+def key(name: str) -> str:
+    """Equal for names that differ only in case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.casefold()) or name
+
+
+def find(name: str, names: Iterable[str]) -> int | None:
+    """The position of `name`, or failing that of its only other spelling."""
+    names = list(names)
+    if name in names:
+        return names.index(name)
+    alike = [index for index, other in enumerate(names) if key(other) == key(name)]
+    return alike[0] if len(alike) == 1 else None
+
+
+def numbered_name(index: int) -> str:
+    """The name of a column that has none."""
+    return f"column{index + 1}"
+
+
+def split_heading(heading: str) -> tuple[str, str]:
+    """The name and unit in `mq3 [kOhm]` or `Time (s)`. Round brackets count only around a known unit."""
+    heading = " ".join(tidy(heading).split())
+    match = _UNIT.fullmatch(heading)
+    if match and (match[2] is not None and not match[2].isdigit() or is_unit(match[3] or "")):
+        return match[1], (match[2] or match[3] or "").strip()
+    return heading, ""
+
+
+@lru_cache(maxsize=1 << 12)
+def _split_words(name: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).casefold()))
+
+
+@lru_cache(maxsize=1 << 12)
+def climate_quantity(name: str, unit: str = "") -> str | None:
+    """What a climate column measures: "temperature", "humidity", "pressure"...; None for other columns."""
+    if key(name) == "t" and seconds_in(unit) is None:
+        return "temperature"
+    for quantity, pattern in _CLIMATE.items():
+        if any(re.fullmatch(pattern, word) for word in _split_words(name)):
+            return quantity
+    return _CLIMATE_UNITS.get(unit.casefold())
+
+
+def is_clock(name: str) -> bool:
+    """Whether a column of numbers by this name holds the time."""
+    words = [word for word in _split_words(name) if word not in ("in", "stamp")]
+    if key(name) in _CLOCKS or key(name) in ("ms", "us") or (len(key(name)) > 2 and seconds_in(name)):
+        return True
+    is_timely = all(word in (*_CLOCKS, "t", "unix") or seconds_in(word) for word in words)
+    return is_timely and len(words) > 1
+
+
+def clock_tick(name: str, unit: str) -> float | None:
+    """The seconds in one unit of a time column, if its heading tells."""
+    return next(filter(None, map(seconds_in, (unit, *reversed(_split_words(name))))), None)

@@ -1,0 +1,100 @@
+"""One sheet, read: its columns, and the label, recording, time and day of each row."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from fuzzynose.data.cells import Kind
+from fuzzynose.data.dataset import Recipe
+from fuzzynose.data.names import clock_tick, tidy
+from fuzzynose.data.roles import Roles
+from fuzzynose.data.sheets import Sheet
+from fuzzynose.data.table import Cells, Codes, Floats, Table, read_table
+from fuzzynose.data.tally import Tally
+from fuzzynose.data.times import DAY_S, epoch_tick, stamp_seconds
+
+_NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan")
+
+
+@dataclass(frozen=True)
+class Words:
+    """A word for each row."""
+
+    codes: Codes  # index into texts, or -1 for none
+    texts: Sequence[str]
+
+    @classmethod
+    def from_cells(cls, cells: Cells) -> "Words":
+        """Spaces around a word, and the ".0" that pandas gives whole numbers, do not make another word."""
+        found: dict[str, int] = {}
+        texts = (tidy(text) for text in cells.texts)
+        whole = (
+            text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text for text in texts
+        )
+        codes = [-1 if text in _NO_TEXT else found.setdefault(text, len(found)) for text in whole]
+        return cls(np.array(codes, np.int32)[cells.codes], list(found))
+
+    def recode(self, codes: Sequence[int]) -> Codes:
+        """For each row, the entry of `codes` for its word; -1 where it has none."""
+        return np.array([*codes, -1], np.int32)[self.codes]
+
+
+@dataclass
+class Part:
+    sheet: Sheet
+    roles: Roles
+    table: Table
+    labels: Words | None = None  # from a column
+    recordings: Words | None = None
+    days: Words | None = None
+    clock: Floats | None = None
+    tick_s: float | None = None  # the clock's unit, if known
+
+    def __len__(self) -> int:
+        return len(self.table.lines)
+
+
+def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, tally: Tally) -> Part:
+    table = read_table(sheet, roles.as_text, tally)
+    part = Part(sheet, roles, table)
+    if not len(part):
+        return part
+    if roles.label is not None:
+        part.labels = Words.from_cells(table.columns[roles.label])
+        part.labels.codes[table.damaged] = -1
+    if roles.recording is not None:
+        ids = Words.from_cells(table.columns[roles.recording])
+        if recipe.recording_column or not _counts_rows(ids):
+            part.recordings = _filled_down(ids)
+    date = None if roles.date is None else table.columns[roles.date]
+    if date is not None:
+        part.days = _filled_down(Words.from_cells(date))
+    if roles.clock is not None:
+        clock = table.columns[roles.clock]
+        if clock.kind is Kind.STAMP:
+            part.clock, part.tick_s = stamp_seconds(clock, date), 1.0
+        elif clock.kind is Kind.NUMBER:
+            part.clock, tick = clock.numbers, epoch_tick(clock.numbers)
+            part.tick_s = clock_tick(roles.names[roles.clock], sheet.layout.fields[roles.clock].unit) or tick
+            if tick and date is None:
+                days, codes = np.unique(np.floor(clock.numbers * tick / DAY_S), return_inverse=True)
+                part.days = Words(codes.astype(np.int32), [str(day) for day in days])
+    return part
+
+
+def _counts_rows(ids: Words) -> bool:
+    """Whether the ids number the rows, perhaps afresh for each class, and not the recordings."""
+    steps = np.diff(ids.codes)
+    return len(steps) > 0 and len(ids.texts) > 1 and bool(np.mean(steps == 1) > 0.75)
+
+
+def _filled_down(words: Words) -> Words | None:
+    """A row without a word takes that of the row before."""
+    has_word = words.codes >= 0
+    if not has_word.any():
+        return None
+    if has_word.all():
+        return words
+    last = np.maximum.accumulate(np.where(has_word, np.arange(len(has_word)), has_word.argmax()))
+    return Words(words.codes[last], words.texts)

@@ -1,0 +1,167 @@
+"""Deciding which column of a sheet is the label, the recording and the time, and which are measured."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from fuzzynose.data.cells import Kind
+from fuzzynose.data.dataset import Column, Recipe
+from fuzzynose.data.layout import Field
+from fuzzynose.data.names import (
+    DATES,
+    LABELS,
+    RECORDINGS,
+    ROW_NUMBERS,
+    climate_quantity,
+    find,
+    is_clock,
+    key,
+    numbered_name,
+    split_heading,
+)
+from fuzzynose.data.sheets import Sheet
+from fuzzynose.data.tally import Tally, listed
+from fuzzynose.errors import InputError
+
+
+@dataclass(frozen=True)
+class Roles:
+    """Indexes of a sheet's columns."""
+
+    names: tuple[str, ...]
+    label: int | None
+    is_label_guessed: bool  # from its place or content, so that the names of files and folders come first
+    recording: int | None
+    clock: int | None
+    date: int | None
+    reasons: dict[int, str]  # why each of these is not a sensor
+    as_text: frozenset[int]
+
+
+def find_column(name: str, names: Sequence[str]) -> int | None:
+    """The user may give a name with or without its unit."""
+    index = find(name, names)
+    return find(split_heading(name)[0], names) if index is None else index
+
+
+def name_columns(
+    sheet: Sheet, recipe: Recipe, headers: Sequence[Sequence[str]], tally: Tally
+) -> tuple[str, ...]:
+    """A distinct name for each column. A sheet with no header takes the first of `headers` that fits."""
+    fields = sheet.layout.fields
+    own = [field.name or numbered_name(index) for index, field in enumerate(fields)]
+    was_nameless = recipe.is_settled and recipe.header[-1] == numbered_name(len(recipe.header) - 1)
+    if not sheet.layout.header or (was_nameless and find(recipe.columns[0].name, own) is None):
+        fitting = [names for names in (*_trained_headers(recipe), *headers) if _fits(names, fields, recipe)]
+        if fitting:
+            if list(fitting[0]) != own:
+                tally.note(f"Columns were matched by position, as {listed(fitting[0])}.")
+            return tuple(fitting[0])
+        if recipe.is_settled:
+            raise InputError(
+                f"{sheet.place}: its {len(fields)} columns cannot be matched by name or position to the "
+                f"model's ({listed(column.name for column in recipe.columns)}). Add a header row with those names."
+            )
+    seen: Counter[str] = Counter()
+    names = []
+    for name in own:
+        seen[name] += 1
+        names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+        if seen[name] > 1:
+            tally.note(f'Several columns are named "{name}"; a later one is read as "{names[-1]}".')
+    return tuple(names)
+
+
+def _trained_headers(recipe: Recipe) -> list[Sequence[str]]:
+    if not recipe.is_settled:
+        return []
+    inputs = [column.name for column in recipe.columns]
+    label = recipe.label_column or LABELS[0]
+    unlabelled = [name for name in recipe.header if name != label]
+    return [recipe.header, unlabelled, inputs, [*inputs, label], [label, *inputs], [*unlabelled, label]]
+
+
+def _fits(names: Sequence[str], fields: Sequence[Field], recipe: Recipe) -> bool:
+    numeric = {column.name for column in recipe.columns if not column.categories}
+    return len(names) == len(fields) and all(
+        field.kind in (Kind.NUMBER, Kind.GAP)
+        for name, field in zip(names, fields, strict=True)
+        if name in numeric
+    )
+
+
+def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
+    fields = sheet.layout.fields
+    keys = [key(name) for name in names]
+    asked = _indexes(recipe.columns, names)
+    qualitative = _indexes(
+        [c for c in (*recipe.columns, *recipe.hints) if c.qualitative or c.categories], names
+    )
+    reasons: dict[int, str] = {}
+
+    def claim(given: str | None, option: str, usual: Sequence[str], reason: str) -> int | None:
+        index = find_column(given, names) if given else None
+        if given and index is None and not recipe.is_settled:
+            raise InputError(
+                f'{sheet.place}: has no column "{given}" for {option}. It has {listed(names, 40)}.'
+            )
+        free = [
+            i for word in usual for i in range(len(keys)) if keys[i] == word and i not in (*asked, *reasons)
+        ]
+        free = [i for i in free if names[i] not in (recipe.label_column, recipe.recording_column)]
+        index = next(iter(free), None) if index is None else index
+        reasons.update(dict.fromkeys(free, f"like {reason}"))
+        if index is not None:
+            reasons[index] = reason
+        return index
+
+    label = claim(recipe.label_column, "--label-column", LABELS, "the label")
+    is_label_guessed = label is None
+    # A column of words called "sample" or "file" may as well be the label.
+    words = [i for i, f in enumerate(fields) if f.kind is Kind.TEXT and i not in asked | qualitative]
+    if label is None and (label := _guess_label(sheet, words, keys, asked | qualitative)) is not None:
+        reasons[label] = "the label"
+    recording = claim(recipe.recording_column, "--recording-column", RECORDINGS, "a recording's id")
+
+    clocks, dates = [], []
+    for index, field in enumerate(fields):
+        is_rising = field.is_counter and sum(other.kind is Kind.NUMBER for other in fields) > 1
+        if index in (label, recording):
+            continue
+        if field.kind is Kind.STAMP or keys[index] in DATES:
+            reasons[index] = "a date or time"
+            dates.append(index)
+            clocks += [index] * (field.kind is Kind.STAMP and field.has_clock)
+        elif is_clock(names[index]) or (
+            keys[index] == "t" and (is_rising or not climate_quantity("t", field.unit))
+        ):
+            reasons[index] = "the time"
+            clocks += [index] * (field.kind is Kind.NUMBER)
+        elif (
+            keys[index] in ROW_NUMBERS
+            and (keys[index] != "no" or is_rising)
+            or (names[index] == numbered_name(0) and (is_rising or bool(sheet.layout.header)))
+        ):
+            reasons[index] = "a row number"
+    clock = min(
+        clocks, key=lambda index: (not fields[index].unit, fields[index].kind is Kind.STAMP), default=None
+    )
+    date = next((i for i in dates if fields[i].kind is not Kind.STAMP or fields[i].has_date), None)
+    as_text = qualitative | {index for index in (label, recording) if index is not None}
+    as_text |= {date} if date is not None and fields[date].kind is not Kind.STAMP else set()
+    return Roles(names, label, is_label_guessed, recording, clock, date, reasons, frozenset(as_text))
+
+
+def _indexes(columns: Sequence[Column], names: Sequence[str]) -> set[int]:
+    return {index for column in columns if (index := find_column(column.name, names)) is not None}
+
+
+def _guess_label(sheet: Sheet, words: Sequence[int], keys: Sequence[str], taken: set[int]) -> int | None:
+    """The only column of words, or else a last column of words or codes."""
+    fields = sheet.layout.fields
+    last = len(fields) - 1
+    words = [index for index in words if keys[index] not in (*RECORDINGS, *DATES) or keys[index] == "sample"]
+    is_coded = fields[last].is_coded and last not in taken and (not sheet.layout.header or keys[last] == "y")
+    if last and (last in words or (is_coded and len(words) != 1)):
+        return last
+    return words[0] if len(words) == 1 and last else None

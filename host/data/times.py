@@ -1,0 +1,63 @@
+"""Time columns as seconds and days, and the sampling period that they show."""
+
+from collections.abc import Iterable
+from datetime import datetime
+
+import numpy as np
+from dateutil import parser
+
+from fuzzynose.data.cells import Kind
+from fuzzynose.data.table import Cells, Floats
+
+DAY_S = 86_400
+_EPOCH = datetime(1970, 1, 1)
+_EPOCH_S = (6e8, 4e9)  # 1989 to 2096
+
+
+def stamp_seconds(clock: Cells, date: Cells | None) -> Floats:
+    """Seconds since 1970 if there are dates; else since the first midnight."""
+    if date is not None and date.kind is Kind.STAMP:
+        return clock.numbers + _day_numbers(date.texts)[date.codes] * DAY_S
+    wraps = np.diff(clock.numbers, prepend=np.nan) < -0.75 * DAY_S
+    return clock.numbers + np.cumsum(wraps) * DAY_S
+
+
+def _day_numbers(dates: Iterable[str]) -> Floats:
+    """01/02/2024 is read whichever way round keeps the dates closest together."""
+    ways = [np.array([_day_number(date, day_first) for date in dates]) for day_first in (True, False)]
+    return min(ways, key=lambda days: np.nansum(np.abs(np.diff(days[~np.isnan(days)]))))
+
+
+def _day_number(date: str, day_first: bool) -> float:
+    try:
+        return (parser.parse(date, dayfirst=day_first and not date[:4].isdigit()) - _EPOCH).days
+    except (ValueError, OverflowError):
+        return np.nan
+
+
+def epoch_tick(clock: Floats) -> float | None:
+    """The unit of a clock that counts from 1970."""
+    start = np.fmin.reduce(clock)
+    return next((tick for tick in (1.0, 1e-3, 1e-6, 1e-9) if _EPOCH_S[0] < start * tick < _EPOCH_S[1]), None)
+
+
+def guess_tick(step: float) -> float:
+    """The unit of a clock that states none: sketches count milliseconds, and rarely sample that fast."""
+    return 1e-3 if step >= 10 and step not in (30, 60) else 1.0
+
+
+def usual_step(steps: Floats) -> float | None:
+    """The step between rows, gaps and restarts aside; None if the rows do not come evenly."""
+    steps = steps[~np.isnan(steps)][:100_000]
+    if 2 * np.count_nonzero(steps < 0) > len(steps):
+        steps = -steps
+    forward = steps[steps > 0]
+    if not len(forward):
+        return None
+    step = float(np.median(forward))
+    even = steps[(steps >= 0) & (steps < 2.5 * step)]
+    if len(even) < 0.7 * len(steps):
+        return None
+    # A clock coarser than the period shows as steps of nothing, or of one and two ticks.
+    is_exact = np.count_nonzero(np.abs(even - step) < step / 100) >= 0.85 * len(even)
+    return step if is_exact else float(even.mean())
