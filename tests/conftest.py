@@ -9,6 +9,7 @@ from fuzzynose.cli.app import main
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+os.environ["FUZZYNOSE_TOOLCHAIN"] = "system"  # no test asks for the PlatformIO registry
 
 
 @pytest.fixture(scope="session")

@@ -1,0 +1,124 @@
+"""The outside programs that builds and simulators need: finding them, running them, and caching results."""
+
+import hashlib
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib.resources import files
+from importlib.util import find_spec
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from fuzzynose.errors import DeviceError
+
+FIRMWARE = Path(str(files("fuzzynose.firmware")))
+
+_DEBIAN_PACKAGES = {
+    "avr-gcc": "gcc-avr avr-libc",
+    "avr-objcopy": "binutils-avr",
+    "avrdude": "avrdude",
+    "qemu-system-riscv32": "qemu-system-misc",
+    "qemu-system-xtensa": "qemu-system-misc",
+    "riscv64-unknown-elf-gcc": "gcc-riscv64-unknown-elf",
+    "xtensa-lx106-elf-gcc": "gcc-xtensa-lx106",
+}
+_PREFIXES = (Path("/usr"), Path("/usr/local"))
+_LINES_SHOWN = 25
+
+
+class MissingToolError(DeviceError):
+    """Names a tool and the command that installs it."""
+
+    def __init__(self, tool: str, packages: str, otherwise: str = "") -> None:
+        super().__init__(
+            f"{tool} is not installed. On Debian or Ubuntu: sudo apt-get install {packages}{otherwise}"
+        )
+
+
+def find(program: str) -> str:
+    """The path of a cross compiler, emulator or uploader."""
+    path = shutil.which(program)
+    if path is None:
+        raise MissingToolError(program, _DEBIAN_PACKAGES[program])
+    return path
+
+
+def host_compiler() -> list[str]:
+    """The command that compiles C for this machine."""
+    for command in (shlex.split(os.environ.get("CC", "")), ["cc"], ["gcc"], ["clang"]):
+        if command and shutil.which(command[0]):
+            return command
+    if find_spec("ziglang"):
+        return [sys.executable, "-m", "ziglang", "cc"]
+    raise MissingToolError("A C compiler", "gcc", "; or, anywhere: pip install ziglang")
+
+
+def arduino_avr_core() -> Path:
+    """The system's copy of the Arduino core for AVR boards."""
+    return _installed(
+        "share/arduino/hardware/arduino/avr/cores", "Arduino's AVR core", "arduino-core-avr"
+    ).parent
+
+
+def simavr_headers() -> Path:
+    return _installed("include/simavr/sim_avr.h", "simavr's library", "libsimavr-dev libelf-dev").parent
+
+
+def _installed(path: str, tool: str, packages: str) -> Path:
+    for prefix in _PREFIXES:
+        if (prefix / path).exists():
+            return prefix / path
+    raise MissingToolError(tool, packages)
+
+
+def run(
+    command: Sequence[str | Path], doing: str, cwd: Path | None = None, env: Mapping[str, str] | None = None
+) -> str:
+    """Return what `command` prints. If it fails, say that `doing` failed, with its last lines."""
+    result = subprocess.run(
+        command,
+        cwd=cwd,
+        env={**os.environ, **(env or {})},
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        errors="replace",
+        check=False,
+    )
+    if result.returncode:
+        raise DeviceError("\n".join([f"{doing} failed:", *result.stdout.splitlines()[-_LINES_SHOWN:]]))
+    return result.stdout
+
+
+def cache_folder() -> Path:
+    folder = Path(os.environ.get("FUZZYNOSE_CACHE") or user_cache_path("fuzzynose", appauthor=False))
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder.resolve()
+
+
+def cached(name: str, inputs: Iterable[str | Path], make: Callable[[Path], object]) -> Path:
+    """A folder that `make` fills once for these inputs: texts, and the contents of files.
+
+    It appears whole or not at all, so processes may race for it.
+    """
+    digest = hashlib.sha256()
+    for item in inputs:
+        digest.update(hashlib.sha256(item.read_bytes() if isinstance(item, Path) else item.encode()).digest())
+    folder = cache_folder() / f"{name}-{digest.hexdigest()[:16]}"
+    if not folder.exists():
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            draft = Path(scratch, name)
+            draft.mkdir()
+            make(draft)
+            try:
+                draft.rename(folder)
+            except OSError:
+                if not folder.exists():
+                    raise
+    return folder
