@@ -108,7 +108,7 @@ class Trees(Frozen):
         return np.array(rows, dtype=np.int16)
 
     def plan(self, optimize: Optimize) -> TreesPlan:
-        return plan_trees(self, optimize)
+        return plan_trees(self.trees, self.feature_count, self.class_count, optimize)
 
     @cached_property
     def _ballot(self) -> Ballot:

@@ -25,6 +25,10 @@ class Split(NamedTuple):
     outside: int
     percent_inside: int  # of the training rows that came here; it steers the layout, never a result
 
+    @property
+    def is_band(self) -> bool:
+        return self.low > INT16_MIN and self.high < INT16_MAX
+
     def narrow(self, bounds: Bounds) -> tuple[Bounds, Bounds]:
         """What is known in the inside child and in the outside one."""
         least, most = bounds.get(self.feature, ANY_VALUE)
@@ -59,8 +63,8 @@ class Tree(Frozen):
             raise ValueError("every split must be the root or the child of exactly one other split")
         if any(max(pair) >= index for index, pair in enumerate(zip(self.inside, self.outside, strict=True))):
             raise ValueError("a split must come after its children")
-        if any(map(int.__gt__, self.low, self.high)):
-            raise ValueError("a split's range is empty")
+        if any(map(int.__gt__, self.low, self.high)) or ANY_VALUE in zip(self.low, self.high, strict=True):
+            raise ValueError("a split's range holds no value, or every value")
         return self
 
     @property
@@ -74,6 +78,17 @@ class Tree(Frozen):
     @property
     def splits(self) -> list[Split]:
         return list(map(Split._make, zip(*self.columns, strict=True)))
+
+    @property
+    def shares(self) -> list[float]:
+        """The rough share of the training rows that came to each split. They add up to the mean depth."""
+        shares = [1.0] * len(self.feature)
+        for node in reversed(range(len(shares))):
+            inside = (self.percent_inside[node] + 0.5) / 101
+            for child, part in ((self.inside[node], inside), (self.outside[node], 1 - inside)):
+                if child >= 0:
+                    shares[child] = shares[node] * part
+        return shares
 
     def walk(self) -> Iterator[tuple[Split, Bounds]]:
         """Every split, parents first, with what its ancestors have established."""
