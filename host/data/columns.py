@@ -6,12 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzynose.data.cells import MISSING, Kind, parse_number
+from fuzzynose.data.cells import MISSING, Kind
 from fuzzynose.data.dataset import Column, Recipe
 from fuzzynose.data.names import climate_quantity, find
+from fuzzynose.data.numerals import not_a_number, parse_numbers
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.roles import Roles, find_column
-from fuzzynose.data.table import Floats, not_a_number
+from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
@@ -66,7 +67,7 @@ def choose_columns(
     for name, (part, index) in found.items():
         if find(name, [column.name for column in chosen]) is not None:
             continue
-        if uses_label and index == part.roles.label or index == part.roles.recording and part.recordings:
+        if (uses_label and index == part.roles.label) or (index == part.roles.recording and part.recordings):
             continue
         reason = _why_left_out(name, part, index, parts, recipe, are_files)
         quantity = climate_quantity(name, part.sheet.layout.fields[index].unit)
@@ -190,8 +191,9 @@ def _count_gaps(columns: Sequence[Column], part: Part, rows: Floats, tally: Tall
         lines, place = part.table.lines, part.sheet.place
         tally.add("Skipped {empty rows} with no readings", place, lines[is_empty & ~part.table.damaged])
         for position in np.flatnonzero(gaps[~is_empty].any(axis=0)):
-            what = f'Found {{missing values}} in "{columns[position].name}"'
-            tally.add(what, place, lines[gaps[:, position] & ~is_empty])
+            tally.add(
+                "Found {missing values}", place, lines[gaps[:, position] & ~is_empty], columns[position].name
+            )
 
 
 def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
@@ -202,8 +204,8 @@ def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
     codes = words.recode(
         [known.get(t, known.get(t.casefold(), -1 if t.lower() in MISSING else unseen)) for t in words.texts]
     )
-    what = f'Found {{rows}} with a category of "{column.name}" that was not in training'
-    tally.add(what, part.sheet.place, part.table.lines[codes == unseen])
+    lines = part.table.lines[codes == unseen]
+    tally.add("Found {values} of a category new to the model", part.sheet.place, lines, column.name)
     return np.where(codes < 0, np.nan, codes)
 
 
@@ -213,12 +215,12 @@ def _numbers(column: Column, part: Part, index: int, tally: Tally) -> Floats:
         raise InputError(cells.complaint)
     numbers = cells.numbers
     if cells.kind is Kind.TEXT:
-        parsed = [parse_number(text, "," if field.decimal == "," else ".") for text in cells.texts]
-        if None in parsed:
-            code = parsed.index(None)
-            line = part.table.lines[np.argmax(cells.codes == code)]
-            raise InputError(not_a_number(place, line, f'"{column.name}"', list(cells.texts)[code]))
-        numbers = np.array(parsed, dtype=np.float64)[cells.codes]
+        texts = list(cells.texts)
+        parsed, refused = parse_numbers(texts, field.decimal)
+        if refused:
+            line = part.table.lines[np.argmax(cells.codes == refused[0])]
+            raise InputError(not_a_number(place, line, f'"{column.name}"', texts[refused[0]]))
+        numbers = parsed[cells.codes]
     if not field.unit or not column.unit or field.unit == column.unit:
         return numbers
     found = conversion(field.unit, column.unit)

@@ -16,7 +16,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", *WORKBOOK_SUFFIXES)
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
-_BLOCK = 1 << 20  # also the longest line
+_BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
 

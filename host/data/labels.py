@@ -14,6 +14,7 @@ from fuzzynose.data.cells import Kind
 from fuzzynose.data.dataset import LabelSource, Recipe
 from fuzzynose.data.names import find, key, tidy
 from fuzzynose.data.parts import Part, Words
+from fuzzynose.data.table import TOO_MANY_CLASSES
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_NAME_BYTES
@@ -145,10 +146,7 @@ def read_labels(parts: Sequence[Part], recipe: Recipe, labelled: bool, tally: Ta
 
 def _past_limit(label: str, count: int) -> str:
     if count > MAX_CLASSES:
-        return (
-            f"has more than the limit of {MAX_CLASSES} classes. "
-            "Check where the labels come from (--label-column, --label-from), or use fewer."
-        )
+        return TOO_MANY_CLASSES
     if len(label.encode(errors="replace")) > MAX_NAME_BYTES:
         return f'the class "{label[:40]}..." is past the limit of {MAX_NAME_BYTES} bytes. Shorten it.'
     return ""

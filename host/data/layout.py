@@ -1,6 +1,7 @@
 """Finding the header and the kind of each column in the first rows of a table."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +9,8 @@ from itertools import pairwise
 from statistics import median
 
 from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number, parse_stamp
-from fuzzynose.data.names import LABELS, key, split_heading
+from fuzzynose.data.names import LABELS, RECORDINGS, ROW_NUMBERS, key, split_heading
+from fuzzynose.data.numerals import likelier_mark
 from fuzzynose.data.units import is_unit
 from fuzzynose.errors import InputError
 
@@ -16,6 +18,7 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 120
 _FEW_VALUES = 12
+_TAIL_OF_NUMBER = re.compile(r"^\d*\.\d+(?=[A-Z]\w)")  # left in a terminal by the run before the header
 _STRAY_ROWS = 2  # of numbers above a header, such as "Points,1334" or the tail of an earlier run
 
 
@@ -50,14 +53,15 @@ def trimmed(row: Row) -> Row:
     return row[:end]
 
 
-def find_layout(place: str, rows: Sequence[Row], comma_is_decimal: bool) -> Layout | None:
-    """None if the rows hold no data. `comma_is_decimal` settles 1,234 where nothing else does."""
+def find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | None:
+    """None if the rows hold no data."""
     filled = {index: cells for index, row in enumerate(rows) if (cells := trimmed([c.strip() for c in row]))}
     numeric = [row for row in filled.values() if Kind.NUMBER in map(kind_of, row)] or list(filled.values())
     if not numeric:
         return None
     widths = Counter(map(len, numeric[len(numeric) // 3 :]))
     width = max(widths, key=lambda width: (widths[width], width))
+    width = max(wider for wider in widths if 4 * widths[wider] >= widths[width])  # last cells may be empty
     kinds = [_kind(cells) for cells in _columns([row for row in numeric if len(row) >= width], width)]
     header, first_row = _find_header(filled, kinds)
     body = [row for index, row in filled.items() if index >= first_row]
@@ -78,11 +82,9 @@ def find_layout(place: str, rows: Sequence[Row], comma_is_decimal: bool) -> Layo
             )
         headings.insert(0, "")
     if not header:
-        width = max([width, *(len(row) for row in rows[first_row:] if len(trimmed(row)) > width)][:2])
         headings = [""] * width
-    body = [row for row in body if len(row) >= min(width, *map(len, numeric[-1:]))] or body
-    body = [row for row in body if Kind.NUMBER in map(kind_of, row)] or body
-    fields = _describe(headings, _columns(body, len(headings)), comma_is_decimal)
+    body = [row for row in body if len(row) >= width and Kind.NUMBER in map(kind_of, row)] or body
+    fields = _describe(headings, _columns(body, len(headings)), delimiter)
     is_optional = all(field.kind is not Kind.NUMBER for field in fields[width:])
     return Layout(fields, tuple(header), first_row, titles, width if is_optional else len(fields))
 
@@ -106,20 +108,20 @@ def _find_header(rows: dict[int, Row], kinds: Sequence[Kind]) -> tuple[Row, int]
     numeric = [index for index, kind in enumerate(kinds) if kind is Kind.NUMBER]
     if not numeric:
         return _find_header_among_words(rows, len(kinds))
-    best: tuple[int, int] | None = None  # distinct names, index
+    best: tuple[bool, int, int] | None = None  # fits the rows, distinct names, index
     data: list[int] = []
     for index, row in rows.items():
         found = [kind_of(row[column]) for column in numeric if column < len(row)]
         is_wide = len(row) >= max(len(kinds) - 1, min(len(kinds), 2))
         if is_wide and _names_columns(row, found) and not _recurs(index, rows, kinds):
             if not (best and _is_unit_row(row, kinds)):
-                best = max(best or (0, 0), (len(set(row) - {""}), index))
+                best = max(best or (False, 0, 0), (len(row) == len(kinds), len(set(row) - {""}), index))
         elif len(row) >= len(kinds) and Kind.NUMBER in found:
             data.append(index)
             if len(data) > _STRAY_ROWS + (0 if best or len(kinds) > 2 else 10):
                 break
     if best:
-        return rows[best[1]], best[1] + 1
+        return rows[best[2]], best[2] + 1
     return (), next(index for index, row in rows.items() if index in data[:1] or not _is_title(row))
 
 
@@ -167,27 +169,45 @@ def _is_counter(cells: Row) -> bool:
     return usual > 0 and sum(abs(step - usual) <= usual / 10 for step in steps) >= 0.8 * len(steps)
 
 
-def _describe(headings: Row, columns: Sequence[Row], comma_is_decimal: bool) -> tuple[Field, ...]:
+def _decimal(marks: dict[str, str], shown_elsewhere: set[str], delimiter: str) -> str:
+    """A column's decimal mark, from the one that each of its cells shows."""
+    shown = Counter(mark for mark in marks.values() if mark in (".", ","))
+    doubtful = [cell for cell, mark in marks.items() if mark == "?"]
+    if shown:
+        return max(".,", key=shown.__getitem__)
+    has_commas = any("," in cell for cell in doubtful)
+    if doubtful and (has_commas or delimiter == ";" or "," in shown_elsewhere):
+        whole = (parse_number(cell) or 0 for cell, mark in marks.items() if not mark)
+        if mark := likelier_mark(doubtful[0], whole):
+            return mark
+    if len(shown_elsewhere) == 1:
+        return min(shown_elsewhere)
+    return "." if not has_commas else "?" if delimiter == "," else ","
+
+
+def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Field, ...]:
     kinds = [_kind(cells) for cells in columns]
     marks = [
-        set(map(decimal_mark, set(cells))) - {""} if kind is Kind.NUMBER else set()
+        {cell: decimal_mark(cell) for cell in cells} if kind is Kind.NUMBER else {}
         for cells, kind in zip(columns, kinds, strict=True)
     ]
+    shown = {mark for some in marks for mark in some.values()} - {"", "?"}
     fields = []
-    for index, (heading, cells) in enumerate(zip(headings, columns, strict=True)):
-        sure = marks[index] - {"?"} or set().union(*marks) - {"?"}
-        decimal = "." if not sure or "." in sure else ","
-        if not sure and marks[index] and any("," in cell for cell in cells):
-            decimal = "," if comma_is_decimal else "?"
-        distinct = set(cells)
-        is_few = len(distinct) <= min(_FEW_VALUES, len(cells) // 2) and kinds[index] is Kind.NUMBER
-        is_coded = is_few and all(
-            cell.removesuffix(".0").lstrip("-").isdigit() for cell in distinct - {"", "?"}
+    for index, (heading, cells, kind) in enumerate(zip(headings, columns, kinds, strict=True)):
+        name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)
+        codes = marks[index].keys() - {"", "?"}
+        is_few = 0 < len(codes) <= min(_FEW_VALUES, len(cells) // 2)
+        may_count = kind is Kind.NUMBER and (index == 0 or key(name) in (*RECORDINGS, *ROW_NUMBERS, "t"))
+        stamps = list(filter(None, map(parse_stamp, cells))) if kind is Kind.STAMP else []
+        field = Field(
+            name,
+            unit,
+            kind,
+            _decimal(marks[index], shown, delimiter),
+            is_coded=is_few and all(code.removesuffix(".0").lstrip("-").isdigit() for code in codes),
+            is_counter=may_count and _is_counter(cells),
+            has_date=2 * sum(bool(date) for date, _ in stamps) > len(stamps),
+            has_clock=2 * sum(not math.isnan(clock) for _, clock in stamps) > len(stamps),
         )
-        is_counter = index == 0 and kinds[0] is Kind.NUMBER and _is_counter(cells)
-        stamps = list(filter(None, map(parse_stamp, cells))) if kinds[index] is Kind.STAMP else []
-        has_date = 2 * sum(bool(date) for date, _ in stamps) > len(stamps)
-        has_clock = 2 * sum(not math.isnan(clock) for _, clock in stamps) > len(stamps)
-        name, unit = split_heading(heading)
-        fields.append(Field(name, unit, kinds[index], decimal, is_coded, is_counter, has_date, has_clock))
+        fields.append(field)
     return tuple(fields)

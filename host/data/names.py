@@ -64,7 +64,7 @@ def split_heading(heading: str) -> tuple[str, str]:
     """The name and unit in `mq3 [kOhm]` or `Time (s)`. Round brackets count only around a known unit."""
     heading = " ".join(tidy(heading).split())
     match = _UNIT.fullmatch(heading)
-    if match and (match[2] is not None and not match[2].isdigit() or is_unit(match[3] or "")):
+    if match and ((match[2] is not None and not match[2].isdigit()) or is_unit(match[3] or "")):
         return match[1], (match[2] or match[3] or "").strip()
     return heading, ""
 
@@ -91,7 +91,7 @@ def is_clock(name: str) -> bool:
     if key(name) in _CLOCKS or key(name) in ("ms", "us") or (len(key(name)) > 2 and seconds_in(name)):
         return True
     is_timely = all(word in (*_CLOCKS, "t", "unix") or seconds_in(word) for word in words)
-    return is_timely and len(words) > 1
+    return is_timely and len(words) > 1 and not all(map(seconds_in, words))
 
 
 def clock_tick(name: str, unit: str) -> float | None:

@@ -55,8 +55,8 @@ class Part:
         return len(self.table.lines)
 
 
-def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, tally: Tally) -> Part:
-    table = read_table(sheet, roles.as_text, tally)
+def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally: Tally) -> Part:
+    table = read_table(sheet, roles, labelled, tally)
     part = Part(sheet, roles, table)
     if not len(part):
         return part

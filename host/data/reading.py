@@ -32,7 +32,7 @@ _WORK_IT_OUT = Recipe()
 def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labelled: bool = True) -> Dataset:
     """Read files and folders. Unless `labelled`, rows may all be without a label."""
     tally = Tally()
-    parts = _read_parts([Path(path) for path in paths], recipe, tally)
+    parts = _read_parts([Path(path) for path in paths], recipe, labelled, tally)
     labels = read_labels(parts, recipe, labelled, tally)
     orders = [time_order(part, tally) for part in parts]
     steps = [clock_steps(part, order) for part, order in zip(parts, orders, strict=True)]
@@ -49,7 +49,7 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     for part in parts:
         part.table.columns.clear()
     if is_series is None:
-        is_series = looks_like_series(values, labels.codes)
+        is_series = not any(c.categories for c in choice.columns) and looks_like_series(values, labels.codes)
         form = "a time series" if is_series else "independent of one another"
         tally.note(f"The rows were taken to be {form}; --rows says otherwise.")
 
@@ -95,7 +95,7 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     )
 
 
-def _read_parts(paths: Sequence[Path], recipe: Recipe, tally: Tally) -> list[Part]:
+def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Tally) -> list[Part]:
     files, passed = find_files(paths)
     require_row_limit(files)
     metadata = [file for file in files if huerta.is_metadata(file)]
@@ -109,7 +109,7 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, tally: Tally) -> list[Par
 
     parts, rows = [], 0
     for sheet, roles in planned:
-        part = read_part(sheet, roles, recipe, tally)
+        part = read_part(sheet, roles, recipe, labelled, tally)
         rows += len(part)
         if rows > MAX_ROWS:
             raise too_many_rows(sheet.place)

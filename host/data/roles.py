@@ -123,6 +123,9 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
         reasons[label] = "the label"
     recording = claim(recipe.recording_column, "--recording-column", RECORDINGS, "a recording's id")
 
+    if recording is not None and fields[recording].is_counter and not recipe.recording_column:
+        reasons[recording], recording = "a row number", None
+
     clocks, dates = [], []
     for index, field in enumerate(fields):
         is_rising = field.is_counter and sum(other.kind is Kind.NUMBER for other in fields) > 1
@@ -137,10 +140,8 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
         ):
             reasons[index] = "the time"
             clocks += [index] * (field.kind is Kind.NUMBER)
-        elif (
-            keys[index] in ROW_NUMBERS
-            and (keys[index] != "no" or is_rising)
-            or (names[index] == numbered_name(0) and (is_rising or bool(sheet.layout.header)))
+        elif (keys[index] in ROW_NUMBERS and (keys[index] != "no" or is_rising)) or (
+            names[index] == numbered_name(0) and (is_rising or bool(sheet.layout.header))
         ):
             reasons[index] = "a row number"
     clock = min(

@@ -29,6 +29,9 @@ class Block:
     """A run of rows, split into cells on demand."""
 
     split: Callable[[], tuple[Sequence[int], Sequence[Row]]]  # line numbers and rows
+    text: str = ""  # the same rows, if splitting them takes no more than the delimiter
+    delimiter: str = ""
+    first_line: int = 1
 
 
 @dataclass(frozen=True)
@@ -61,11 +64,19 @@ def open_sheets(path: Path) -> list[Sheet]:
     else:
         delimiter = _sniff(lines)
         form = {",": "commas", ";": "semicolons", "\t": "tabs", " ": "spaces", "|": "bars"}[delimiter]
-        split = partial(_split_delimited, path, delimiter, is_stamped, head[0].startswith(_RECORD_HEADER))
-    layout = find_layout(str(path), split(1, "\n".join(head) + "\n", strict=False)[1], delimiter != ",")
+        split = partial(_split_delimited, path, delimiter, is_stamped)
+    layout = find_layout(str(path), split(1, "\n".join(head) + "\n", strict=False)[1], delimiter)
     if layout is None:
         return []
-    return [Sheet(path, "", form, layout, lambda: (Block(partial(split, *block)) for block in file.blocks()))]
+    is_plain = delimiter and not is_stamped and all(field.decimal == "." for field in layout.fields)
+
+    def blocks() -> Iterator[Block]:
+        for first, text in file.blocks():
+            if head[0].startswith(_RECORD_HEADER) and not text.endswith("\n"):
+                text = text[: text.rfind("\n") + 1] + "0"  # cut off, perhaps within a number: make it short
+            yield Block(partial(split, first, text), text if is_plain else "", delimiter, first)
+
+    return [Sheet(path, "", form, layout, blocks)]
 
 
 def _sniff(lines: Sequence[str]) -> str:
@@ -82,10 +93,8 @@ def _sniff(lines: Sequence[str]) -> str:
 
 
 def _split_delimited(
-    path: Path, delimiter: str, is_stamped: bool, is_record: bool, first: int, text: str, strict: bool = True
+    path: Path, delimiter: str, is_stamped: bool, first: int, text: str, strict: bool = True
 ) -> tuple[Sequence[int], Sequence[Row]]:
-    if is_record and not text.endswith("\n"):
-        text = text[: text.rfind("\n") + 1] + "0\n"  # cut off, perhaps within a number: make it short
     lines: Iterable[str] = io.StringIO(text)
     if is_stamped:
         lines = (_stamp_as_cell(line, delimiter) for line in lines)
@@ -163,7 +172,7 @@ def _open_workbook(path: Path) -> list[Sheet]:
         for page in pages
         if page.height
         and (
-            layout := find_layout(f"{path} [{page.name}]", list(islice(_page_rows(page), SAMPLE_ROWS)), True)
+            layout := find_layout(f"{path} [{page.name}]", list(islice(_page_rows(page), SAMPLE_ROWS)), "\t")
         )
     ]
     with_numbers = [(p, layout) for p, layout in found if any(f.kind is Kind.NUMBER for f in layout.fields)]

@@ -1,20 +1,30 @@
 """A sheet's rows as columns of numbers and codes, with the rows that are not data set aside."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number, parse_stamp
-from fuzzynose.data.layout import Field, Layout, Row, trimmed
-from fuzzynose.data.sheets import Sheet
+from fuzzynose.data.cells import Kind, kind_of, parse_stamp
+from fuzzynose.data.layout import Layout, Row, trimmed
+from fuzzynose.data.numerals import is_garbled, not_a_number, parse_numbers
+from fuzzynose.data.roles import Roles
+from fuzzynose.data.sheets import Block, Sheet
 from fuzzynose.data.tally import Tally
 from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_CLASSES
 
 Floats = NDArray[np.float64]
 Codes = NDArray[np.int32]
+
+TOO_MANY_CLASSES = (
+    f"has more than the limit of {MAX_CLASSES} classes. "
+    "Check where the labels come from (--label-column, --label-from), or use fewer."
+)
+_MOST_TEXTS = 4 * MAX_CLASSES  # past this a column is free text, of which no more is kept
+_ROWS_PER_GARBLED_CELL = 100
 
 
 @dataclass
@@ -31,58 +41,75 @@ class Cells:
 @dataclass(frozen=True)
 class Table:
     columns: list[Cells]
-    lines: NDArray[np.int32]
+    lines: Codes
     damaged: NDArray[np.bool_]  # rows that lost or gained cells, and of which nothing is kept
 
 
-def read_table(sheet: Sheet, as_text: Collection[int], tally: Tally) -> Table:
-    """Read every column as the kind that its first rows have, or as text if its index is in `as_text`."""
+def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Table:
+    """Read every column as the kind that its first rows have, unless its role needs its text."""
     layout = sheet.layout
-    readers = [
-        _ColumnReader(sheet.place, index, column, index in as_text)
-        for index, column in enumerate(layout.fields)
-    ]
+    readers = [_ColumnReader(sheet, roles, index) for index in range(len(layout.fields))]
+    kinds = [reader.cells.kind for reader in readers]
     lines, damaged, skip = [], [], layout.first_row
     for block in sheet.blocks():
-        numbers, rows = block.split()
-        numbers, rows, broken = _sort_rows(sheet, numbers[skip:], rows[skip:], tally)
+        numbers, columns, broken = _read_clean(block, skip, kinds) or _read_any(sheet, block, skip, tally)
         skip = 0
-        for reader, cells in zip(readers, zip(*rows, strict=True), strict=False):
+        for reader, cells in zip(readers, columns, strict=False):
             reader.add(cells, numbers)
-        lines.append(np.array(numbers, np.int32))
-        damaged.append(np.isin(lines[-1], broken))
-    table = Table([reader.finish() for reader in readers], np.concatenate(lines), np.concatenate(damaged))
-    if 2 * table.damaged.sum() > len(table.lines) > 2:
+        lines.append(numbers)
+        damaged += broken
+        is_named = labelled and not roles.is_label_guessed
+        if is_named and roles.label is not None and len(readers[roles.label].cells.texts) > _MOST_TEXTS:
+            raise InputError(f"{sheet.place}: {TOO_MANY_CLASSES}")
+    every_line = np.concatenate(lines)
+    if 2 * len(damaged) > len(every_line) > 2:
         raise InputError(
-            f"{sheet.place}, line {table.lines[table.damaged][0]}: most rows do not have the "
-            f"{len(layout.fields)} cells of the first ones. Keep one table in a file."
+            f"{sheet.place}, line {damaged[0]}: most rows do not have the {len(layout.fields)} cells of "
+            "the header or the first rows. Keep one table in a file, with a cell for each column."
         )
-    _blank_shifted_rows(table)
-    tally.add(
-        "Read as empty {rows} with too few, too many or shifted cells",
-        sheet.place,
-        table.lines[table.damaged],
-    )
+    is_damaged = np.isin(every_line, damaged) if damaged else np.zeros(len(every_line), bool)
+    table = Table([reader.finish(tally) for reader in readers], every_line, is_damaged)
+    measured = [
+        c.numbers for i, c in enumerate(table.columns) if c.kind is Kind.NUMBER and i not in roles.reasons
+    ]
+    table.damaged[_shifted_rows(measured)] = True
+    what = "Read nothing from {rows} with too few, too many or shifted cells"
+    tally.add(what, sheet.place, table.lines[table.damaged])
     return table
 
 
-def _sort_rows(
-    sheet: Sheet, numbers: Sequence[int], rows: Sequence[Row], tally: Tally
-) -> tuple[list[int], list[Row], list[int]]:
-    """The line numbers and cells of the data rows, all of one width, and the lines that are damaged."""
+_Read = tuple[Codes, Sequence[Row | Floats], list[int]]  # line numbers, columns, and the damaged lines
+
+
+def _read_clean(block: Block, skip: int, kinds: Sequence[Kind]) -> _Read | None:
+    """NumPy's parser is three times as fast, but takes only full rows of plain numbers."""
+    lines = block.text.removesuffix("\n").split("\n")[skip:]
+    if not any(map(str.strip, lines)) or Kind.NUMBER not in kinds or ' "' in block.text or "#" in block.text:
+        return None
+    dtype = np.dtype([(str(i), float if kind is Kind.NUMBER else object) for i, kind in enumerate(kinds)])
+    try:
+        rows = np.loadtxt(
+            lines, dtype, comments=None, delimiter=block.delimiter.strip(" ") or None, quotechar='"', ndmin=1
+        )
+    except ValueError:
+        return None
+    if len(rows) != len(lines):
+        return None
+    columns = [
+        rows[str(i)].copy() if k is Kind.NUMBER else rows[str(i)].tolist() for i, k in enumerate(kinds)
+    ]
+    return np.arange(len(lines), dtype=np.int32) + (block.first_line + skip), columns, []
+
+
+def _read_any(sheet: Sheet, block: Block, skip: int, tally: Tally) -> _Read:
     layout = sheet.layout
     width = len(layout.fields)
     probe = next((i for i, column in enumerate(layout.fields) if column.kind is Kind.NUMBER), 0)
+    numbers, rows = block.split()
     kept_numbers, kept, damaged = [], [], []
-    for number, row in zip(numbers, rows, strict=True):
-        if (
-            len(row) != width
-            or not row[probe][-1:].isdigit()
-            or row[0] in layout.header[:1]
-            or "#" in row[0][:1]
-        ):
-            skipped = _why_skipped(row, layout)
-            if skipped:
+    for number, row in zip(numbers[skip:], rows[skip:], strict=True):
+        if len(row) != width or not row[probe][-1:].isdigit() or row[0] in layout.header[:1] or "#" in row[0]:
+            if skipped := _why_skipped(row, layout):
                 tally.add(skipped, sheet.place, [number])
                 continue
             if len(row) < layout.least_width or len(trimmed(row)) > width:
@@ -91,7 +118,7 @@ def _sort_rows(
             row = [*row, *[""] * width][:width]
         kept_numbers.append(number)
         kept.append(row)
-    return kept_numbers, kept, damaged
+    return np.array(kept_numbers, np.int32), list(zip(*kept, strict=True)), damaged
 
 
 def _why_skipped(row: Row, layout: Layout) -> str | None:
@@ -100,78 +127,84 @@ def _why_skipped(row: Row, layout: Layout) -> str | None:
         return "Skipped {empty rows}"
     if cells == layout.header:
         return "Skipped {repeated headers}"
-    has_numbers = any(column.kind is Kind.NUMBER for column in layout.fields)
-    is_words = has_numbers and not any(kind_of(cell) is Kind.NUMBER for cell in cells)
-    is_whole = layout.least_width <= len(row) and len(cells) <= len(layout.fields)
-    is_lone_title = len(cells) == 1 and layout.fields[0].kind is not Kind.TEXT and len(layout.fields) > 1
-    is_comment = cells[0].startswith("#") and (layout.fields[0].kind is not Kind.TEXT or not is_whole)
-    is_message = is_words and (not is_whole or (is_lone_title and kind_of(cells[0]) is Kind.TEXT))
-    return "Skipped {lines} of text between the readings" if is_message or (is_comment and is_words) else None
-
-
-def not_a_number(place: str, line: int, column: str, cell: str) -> str:
-    cause = "is not a number. Correct it, or empty the cell"
-    if parse_number(cell) is not None:
-        cause = "could have a decimal comma or a thousands mark. Save the numbers without commas"
-    return f'{place}, line {line}, column {column}: "{cell.strip()[:40]}" {cause}.'
+    fields = layout.fields
+    is_whole = layout.least_width <= len(row) and len(cells) <= len(fields)
+    starts_out_of_place = kind_of(cells[0]) is Kind.TEXT and fields[0].kind is not Kind.TEXT
+    is_comment = cells[0].startswith("#") and (starts_out_of_place or not is_whole)
+    is_words = any(f.kind is Kind.NUMBER for f in fields) and Kind.NUMBER not in map(kind_of, cells)
+    is_remark = starts_out_of_place and len(cells) == 1 < len(fields)
+    if (is_comment and not cells[0].endswith(("!", "?"))) or is_remark or (is_words and not is_whole):
+        return "Skipped {lines} of text between the readings"
+    return None
 
 
 class _ColumnReader:
-    def __init__(self, place: str, index: int, column: Field, as_text: bool) -> None:
-        self._place, self._column = place, column
-        self._title = f'"{column.name}"' if column.name else str(index + 1)
-        self._cells = Cells(Kind.TEXT if as_text else Kind.NUMBER if column.kind is Kind.GAP else column.kind)
+    def __init__(self, sheet: Sheet, roles: Roles, index: int) -> None:
+        column = sheet.layout.fields[index]
+        self._place, self._decimal, self._title = sheet.place, column.decimal, f'"{roles.names[index]}"'
+        kind = Kind.NUMBER if column.kind is Kind.GAP else column.kind
+        self.cells = Cells(Kind.TEXT if index in roles.as_text else kind)
+        self._keeps_all_texts = index in (roles.recording, roles.date)
         self._numbers: list[Floats] = []
         self._codes: list[Codes] = []
+        self._garbled: list[tuple[int, str]] = []
 
-    def add(self, cells: Row, lines: Sequence[int]) -> None:
-        if self._cells.kind is Kind.NUMBER:
-            self._numbers.append(self._parse_numbers(cells, lines))
-            return
-        if self._cells.kind is Kind.STAMP:
-            cells, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
+    def add(self, cells: Row | Floats, lines: Codes) -> None:
+        if isinstance(cells, np.ndarray):
+            self._numbers.append(cells)
+        elif self.cells.kind is Kind.NUMBER:
+            numbers, refused = parse_numbers(cells, self._decimal)
+            self._numbers.append(numbers)
+            for row in refused if not self.cells.complaint else ():
+                if is_garbled(cells[row]):
+                    self._garbled.append((lines[row], cells[row]))
+                else:
+                    self._complain(lines[row], cells[row])
+        elif self.cells.kind is Kind.STAMP:
+            dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
             self._numbers.append(np.array(clocks))
-        texts = self._cells.texts
+            self._add_texts(dates)
+        else:
+            self._add_texts(cells)
+
+    def _add_texts(self, cells: Row) -> None:
+        texts = self.cells.texts
+        if len(texts) > _MOST_TEXTS and not self._keeps_all_texts:
+            self._codes.append(np.zeros(len(cells), np.int32))
+            return
         for text in dict.fromkeys(cells):
             texts.setdefault(text, len(texts))
         self._codes.append(np.fromiter(map(texts.__getitem__, cells), np.int32, len(cells)))
 
-    def _parse_numbers(self, cells: Row, lines: Sequence[int]) -> Floats:
-        decimal = self._column.decimal
-        if decimal == "." and "_" not in "".join(cells):
-            try:
-                return np.array(cells, dtype=np.float64)
-            except ValueError:
-                pass
-        parsed = {cell: parse_number(cell, "," if decimal == "," else ".") for cell in dict.fromkeys(cells)}
-        for cell, number in parsed.items():
-            if not self._cells.complaint and (number is None or decimal == decimal_mark(cell) == "?"):
-                self._cells.complaint = not_a_number(self._place, lines[cells.index(cell)], self._title, cell)
-        return np.array([parsed[cell] for cell in cells], dtype=np.float64)
+    def _complain(self, line: int, cell: str) -> None:
+        self.cells.complaint = self.cells.complaint or not_a_number(self._place, line, self._title, cell)
 
-    def finish(self) -> Cells:
-        cells = self._cells
+    def finish(self, tally: Tally) -> Cells:
+        cells = self.cells
         cells.numbers = np.concatenate([cells.numbers, *self._numbers])
         cells.numbers[np.isinf(cells.numbers)] = np.nan
         cells.codes = np.concatenate([cells.codes, *self._codes])
         self._numbers.clear()
+        if len(self._garbled) * _ROWS_PER_GARBLED_CELL > len(cells.numbers):
+            self._complain(*self._garbled[0])
+        else:
+            tally.add("Took {garbled numbers} as missing", self._place, [line for line, _ in self._garbled])
         return cells
 
 
-def _blank_shifted_rows(table: Table) -> None:
-    """Find short rows that a spreadsheet has padded: alone in ending early, and with values out of place."""
-    columns = [cells.numbers for cells in table.columns if cells.kind is Kind.NUMBER]
-    columns = [numbers for numbers in columns if 2 * np.isnan(numbers).sum() < len(numbers)]
-    if len(columns) < 2:
-        return
+def _shifted_rows(columns: Sequence[Floats]) -> NDArray[np.intp]:
+    """Short rows that a spreadsheet has padded: alone in ending early, and with values out of place."""
+    columns = [numbers for numbers in columns if 2 * np.count_nonzero(np.isnan(numbers)) < len(numbers)]
+    if len(columns) < 2 or len(columns[0]) < 6:
+        return np.empty(0, np.intp)
     ends_early = np.isnan(columns[-1])
-    around = np.pad(ends_early, 1)
-    suspects = np.flatnonzero(ends_early & ~around[:-2] & ~around[2:])
-    if not len(suspects) or (~ends_early).sum() < 5:
-        return
-    for numbers in columns:
-        low, high = np.fmin.reduce(numbers[~ends_early]), np.fmax.reduce(numbers[~ends_early])
-        slack = max(high - low, min(abs(low), abs(high)) / 2, 1 if low == high else 0)
-        table.damaged[suspects] |= (numbers[suspects] < low - slack) | (numbers[suspects] > high + slack)
-    for numbers in columns:
-        numbers[table.damaged] = np.nan
+    rows = np.flatnonzero(ends_early)
+    rows = rows[(np.diff(rows, prepend=-2) > 1) & (np.diff(rows, append=len(ends_early) + 1) > 1)]
+    if not len(rows):
+        return rows
+    values = np.array([numbers[rows] for numbers in columns]).T
+    low = np.array([np.fmin.reduce(numbers[~ends_early]) for numbers in columns])
+    high = np.array([np.fmax.reduce(numbers[~ends_early]) for numbers in columns])
+    slack = np.maximum(np.maximum(high - low, np.minimum(abs(low), abs(high)) / 2), low == high)
+    slack = slack * (np.isnan(values).mean(axis=1, keepdims=True) < 0.75)
+    return rows[((values < low - slack) | (values > high + slack)).any(axis=1)]

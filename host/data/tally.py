@@ -1,6 +1,7 @@
 """Counting what was skipped or changed, so that nothing happens in silence."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
@@ -14,23 +15,28 @@ class Tally:
 
     def __init__(self) -> None:
         self._notes: dict[str, None] = {}
-        self._counts: dict[str, tuple[int, str]] = {}
+        self._counts: dict[str, tuple[Counter[str], str]] = {}
 
     def note(self, text: str) -> None:
         self._notes[text] = None
 
-    def add(self, what: str, place: str, lines: Sequence[int] | NDArray[np.int32]) -> None:
+    def add(self, what: str, place: str, lines: Sequence[int] | NDArray[np.int32], column: str = "") -> None:
         """Count lines under `what`, in which a plural in braces takes the count: "Skipped {rows}"."""
         if len(lines):
-            count, first = self._counts.get(what, (0, f"{place}, line {lines[0]}"))
-            self._counts[what] = count + len(lines), first
+            counts, _ = self._counts.setdefault(what, (Counter(), f"{place}, line {lines[0]}"))
+            counts[column] += len(lines)
 
     def notes(self) -> tuple[str, ...]:
-        counts = []
-        for what, (count, first) in self._counts.items():
-            before, noun, after = re.split(r"\{|s\}", what, maxsplit=2)
-            counts.append(f"{before}{counted(count, noun)}{after} ({'first at ' * (count > 1)}{first}).")
-        return (*self._notes, *counts)
+        notes = list(self._notes)
+        for what, (counts, first) in self._counts.items():
+            before, noun, after = re.split(r"\{|s\}", what)
+            total = counts.total()
+            if "" not in counts:
+                after += " in " + listed(
+                    f"{name} ({n:,})" if n < total else name for name, n in counts.items()
+                )
+            notes.append(f"{before}{counted(total, noun)}{after} ({'first at ' * (total > 1)}{first}).")
+        return tuple(notes)
 
 
 def listed(names: Iterable[object], most: int = 12) -> str:
