@@ -16,3 +16,7 @@ RigPath = Annotated[Path | None, typer.Option("--rig", help="The rig. Default: n
 Optimize = Annotated[
     Literal["speed", "size"] | None, typer.Option(help="The layout of the C. Default: the faster that fits.")
 ]
+SimulatedModel = Annotated[
+    Path | None,
+    typer.Option("--model", metavar="MODEL", help="The model that the board holds; a sim: port is built from it."),
+]

@@ -1,0 +1,130 @@
+#include "nose_live.h"
+
+#include "board.h"
+#include "hook.h"
+#include "nose_baseline.h"
+#include "nose_model.h"
+#include "nose_protocol.h"
+#include "nose_text.h"
+#include "nose_wire.h"
+
+#if RIG_CHANNEL_COUNT
+
+static int32_t values[RIG_CHANNEL_COUNT];
+static uint32_t sweep_ms; /* when the latest sweep was due */
+static uint32_t sample_number;
+static bool sweeping, stepping;
+
+void live_begin(void)
+{
+    sweep_ms = board_millis() - RIG_PERIOD_MS;
+    stepping = false;
+}
+
+static void overrule(uint8_t status, uint8_t cause, uint8_t channel)
+{
+    nose_results[RESULT_STATUS] = status;
+    nose_results[RESULT_CAUSE] = cause;
+    nose_results[RESULT_INPUT] = channel;
+    nose_results[RESULT_CONFIDENCE] = 0;
+}
+
+/* Leaves the sweep's verdict in nose_results, and returns its enum sample_flag. */
+static uint8_t judge(void)
+{
+    bool warm = sensors_warm();
+    uint8_t hindrance = CAUSE_NONE;
+#if NOSE_BASELINE_COUNT
+    hindrance = baseline_apply(values, warm);
+#endif
+    uint8_t flags = hindrance ? 0 : SAMPLE_HAS_BASELINE;
+    if (!warm) hindrance = CAUSE_HEATING;
+
+    if (hindrance) {
+        overrule(STATUS_WARMING_UP, hindrance, 0);
+    } else {
+#if NOSE_MODEL
+        flags |= SAMPLE_STEPPED;
+        if (!stepping) {
+            flags |= SAMPLE_FRESH;
+            model_restart(&nose_state);
+        }
+        sensors_to_reading(values, nose_reading);
+        nose_model_step();
+#else
+        overrule(STATUS_UNKNOWN, CAUSE_NO_MODEL, 0);
+#endif
+    }
+    stepping = !hindrance;
+
+    for (uint16_t i = 0; i < RIG_CHANNEL_COUNT; i++) {
+        if (values[i] != SENSOR_FAILED) continue;
+        overrule(STATUS_FAULT, CAUSE_CHANNEL_FAILED, (uint8_t)i);
+        break;
+    }
+    return flags;
+}
+
+static void send_sample(uint8_t flags)
+{
+    wire_open(KIND_SAMPLE, flags);
+    wire_put_u32(sample_number);
+    wire_put_u32(sweep_ms);
+    wire_put_bytes(values, sizeof values);
+    wire_put_bytes(nose_results, sizeof nose_results);
+#if NOSE_MODEL
+    if (flags & SAMPLE_STEPPED) {
+        wire_put_bytes(nose_reading, sizeof nose_reading);
+        wire_put_bytes(nose_state.scores, sizeof nose_state.scores);
+        if (flags & SAMPLE_HAS_FEATURES) wire_put_bytes(nose_state.features, 2 * MODEL_FEATURE_COUNT);
+    }
+#endif
+    wire_close();
+}
+
+static void finish_sample(uint8_t mode)
+{
+    uint8_t flags = judge(), status = (uint8_t)nose_results[RESULT_STATUS];
+    uint8_t smell = status == STATUS_OK ? (uint8_t)nose_results[RESULT_NEAREST] : NOSE_NO_SMELL;
+    nose_on_verdict(smell, status == STATUS_OK ? (uint8_t)nose_results[RESULT_CONFIDENCE] : 0);
+
+#if NOSE_BASELINE_COUNT && defined(NOSE_CLEAN_CLASS)
+    if (smell == NOSE_CLEAN_CLASS) baseline_follow(values, true);
+#elif NOSE_BASELINE_COUNT
+    if (status == STATUS_UNKNOWN) baseline_follow(values, false);
+#endif
+
+    if (mode & MODE_FRAMES) {
+        send_sample(mode & MODE_FEATURES ? flags | SAMPLE_HAS_FEATURES : flags);
+    } else {
+        text_print_sample(values, flags & SAMPLE_HAS_BASELINE);
+    }
+    sample_number++;
+}
+
+void live_poll(uint8_t mode)
+{
+    bool held = mode & MODE_HELD;
+    uint32_t now = board_millis(), waited = now - sweep_ms;
+    if (!held && !sweeping && waited >= RIG_PERIOD_MS) {
+        /* Keep the beat, but never hurry to make up for sweeps that were missed. */
+        sweep_ms = waited < 2ul * RIG_PERIOD_MS ? sweep_ms + RIG_PERIOD_MS : now;
+        sweeping = true;
+        sensors_start();
+    }
+    if (sensors_poll(values)) {
+        sweeping = false;
+        if (!held) finish_sample(mode);
+    }
+}
+
+#else
+
+void live_begin(void) {}
+
+void live_poll(uint8_t mode)
+{
+    (void)mode;
+}
+
+#endif

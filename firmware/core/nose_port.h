@@ -1,0 +1,16 @@
+/* Constants in flash. */
+#ifndef NOSE_PORT_H
+#define NOSE_PORT_H
+
+#include <stdint.h>
+
+#ifdef __AVR__
+#include <avr/pgmspace.h>
+#define NOSE_FLASH PROGMEM
+#define NOSE_READ(address) pgm_read_byte(address)
+#else
+#define NOSE_FLASH
+#define NOSE_READ(address) (*(const uint8_t *)(address))
+#endif
+
+#endif

@@ -1,0 +1,19 @@
+from fuzzynose.cli.options import AsJson, Port, RigPath, SimulatedModel
+from fuzzynose.cli.output import note, print_json
+from fuzzynose.text import printable
+
+
+def command(
+    port: Port = None, model: SimulatedModel = None, rig: RigPath = None, json: AsJson = False
+) -> None:
+    """Have a board take the present air as clean, and keep that level across power cuts."""
+    from fuzzynose.cli.live import connect_live
+    from fuzzynose.link.waiting import take_baseline
+
+    with connect_live(port, model, rig) as (board, _):
+        take_baseline(board, note)
+        names = [channel.name for channel in board.channels if channel.is_log_ratio]
+    if json:
+        print_json({"channels": names})
+    else:
+        print(printable(f"Stored the baseline of {', '.join(names)}."))

@@ -1,0 +1,53 @@
+from dataclasses import asdict
+
+import typer
+
+from fuzzynose.cli.options import AsJson, DataPaths, ModelPath, Optimize, Port, RigPath
+from fuzzynose.cli.output import note, print_json, progress
+
+_SHOWN_MISMATCHES = 3
+
+
+def command(
+    model: ModelPath,
+    data: DataPaths,
+    port: Port = None,
+    rig: RigPath = None,
+    optimize: Optimize = None,
+    json: AsJson = False,
+) -> None:
+    """Replay DATA and edge cases through a board, and compare every output with Python's, bit for bit.
+
+    --rig and --optimize say how to build for a simulated board.
+    """
+    from fuzzynose.link.board import connect
+    from fuzzynose.link.verify import verify
+    from fuzzynose.model.file import Model
+    from fuzzynose.rig.file import load_rig
+
+    loaded = Model.load(model)
+    dataset, program = loaded.read(data), loaded.program
+    for line in dataset.notes:
+        note(line)
+    with connect(port, program, rig and load_rig(rig), optimize) as board, progress("Verifying") as advance:
+        result = verify(board, program, program.encode(dataset.values), dataset.starts, advance)
+
+    if json:
+        print_json(
+            {
+                "port": board.name,
+                "model": f"{program.fingerprint:08x}",
+                "rows": result.rows,
+                "edge_cases": result.edge_cases,
+                "mismatches": len(result.mismatches),
+                "step_microseconds": result.micros_per_row,
+                "resets": result.resets,
+                "first_mismatches": [asdict(each) for each in result.mismatches[:_SHOWN_MISMATCHES]],
+            }
+        )
+    else:
+        for mismatch in result.mismatches[:_SHOWN_MISMATCHES]:
+            print(mismatch.describe(dataset))
+        print(result.describe(board.name))
+    if result.mismatches:
+        raise typer.Exit(1)

@@ -1,0 +1,131 @@
+"""A board that runs fuzzynose's firmware: who it is, and the mode that it is in."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import cached_property, partial
+
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.program import Program
+from fuzzynose.errors import DeviceError
+from fuzzynose.link.connection import PATIENCE_S, Connection
+from fuzzynose.link.ports import find_port, open_serial
+from fuzzynose.link.protocol import BAUD, HELLO, LOG_RATIO, VERSION, Hello, Kind, Mode, ModelKind, NameOf
+from fuzzynose.rig.model import Readout, Rig
+
+_PARTING_S = 1.0
+
+
+class Board:
+    def __init__(self, connection: Connection) -> None:
+        self.connection, self.name = connection, connection.name
+        self.mode = Mode.LINES
+        self.identity = self.hello()
+
+    def close(self) -> None:
+        """Leave the board sampling, and printing its own lines."""
+        with suppress(DeviceError):
+            self.set_mode(Mode.LINES, _PARTING_S)
+
+    def hello(self) -> Hello:
+        reply = self.connection.ask(Kind.HELLO)
+        version = int.from_bytes(reply[:2], "little")
+        if version != VERSION or len(reply) != HELLO.size:
+            raise DeviceError(
+                f"{self.name}: speaks protocol {version}, and this fuzzynose speaks {VERSION}. Run `fuzzynose flash`."
+            )
+        return Hello(*HELLO.unpack(reply))
+
+    @cached_property
+    def channels(self) -> tuple[Readout, ...]:
+        replies = (
+            self.connection.ask(Kind.NAME, NameOf.CHANNEL, i) for i in range(self.identity.channel_count)
+        )
+        return tuple(map(_readout, replies))
+
+    @cached_property
+    def inputs(self) -> tuple[str, ...]:
+        return tuple(self._name(NameOf.INPUT, i) for i in range(self.identity.input_count))
+
+    @cached_property
+    def classes(self) -> tuple[str, ...]:
+        """The model's, and then those that were taught."""
+        names = (self._name(NameOf.CLASS, i) for i in range(self.identity.score_count))
+        return tuple(filter(None, names))
+
+    def forget_names(self) -> None:
+        for name in ("channels", "inputs", "classes"):
+            self.__dict__.pop(name, None)
+
+    def set_mode(self, mode: Mode, patience_s: float = PATIENCE_S) -> None:
+        """Say what the sampling sends, and resume it if it was held."""
+        self.mode = mode
+        self.connection.ask(Kind.LIVE, mode, patience_s=patience_s)
+
+    def set_plotter(self, on: bool) -> None:
+        """Choose, until told otherwise, whether the board's own lines are for the Serial Plotter or a person."""
+        self.connection.ask(Kind.STYLE, ord("p" if on else "t"))
+
+    def await_saved(self) -> None:
+        """Return once the board has nothing left to write to its store."""
+        deadline = self.connection.clock() + PATIENCE_S
+        while self.hello().unsaved:
+            if self.connection.clock() > deadline:
+                raise DeviceError(
+                    f"{self.name}: never finishes writing to its EEPROM. Reset it, and try again."
+                )
+
+    def require_model(self, program: Program) -> None:
+        if self.identity.model_kind == ModelKind.NONE:
+            raise DeviceError(f"{self.name}: holds no model. Run `fuzzynose flash MODEL`.")
+        if self.identity.fingerprint != program.fingerprint:
+            raise DeviceError(
+                f"{self.name}: holds another model ({self.identity.fingerprint:08x}, not {program.fingerprint:08x}). "
+                "Run `fuzzynose flash MODEL`, or name the model that was flashed."
+            )
+
+    def require_sensors(self) -> None:
+        if not self.identity.channel_count:
+            raise DeviceError(
+                f"{self.name}: was built for replay only, and reads no sensors. "
+                "Describe them with `fuzzynose init`, then run `fuzzynose flash`."
+            )
+
+    def _name(self, kind: NameOf, index: int) -> str:
+        return self.connection.ask(Kind.NAME, kind, index).decode(errors="replace")
+
+
+def _readout(reply: bytes) -> Readout:
+    name, _, unit = reply[1:].decode(errors="replace").partition("\0")
+    return Readout(name, unit, int.from_bytes(reply[:1]) & ~LOG_RATIO)
+
+
+@contextmanager
+def open_connection(
+    port: str | None,
+    program: Program | None = None,
+    rig: Rig | None = None,
+    optimize: Optimize | None = None,
+    baud: int = BAUD,
+) -> Iterator[Connection]:
+    with ExitStack() as stack:
+        name = url = port or find_port()
+        if name.startswith("sim:"):
+            from fuzzynose.sim.ports import open_port
+
+            url = stack.enter_context(open_port(name, program, rig, optimize=optimize))
+        yield stack.enter_context(closing(Connection(name, partial(open_serial, url, baud))))
+
+
+@contextmanager
+def connect(
+    port: str | None = None,
+    program: Program | None = None,
+    rig: Rig | None = None,
+    optimize: Optimize | None = None,
+) -> Iterator[Board]:
+    """The board on a device or pyserial URL; by default the one that is plugged in.
+
+    A port such as "sim:uno" is a simulated board, built from the other arguments.
+    """
+    with open_connection(port, program, rig, optimize) as connection, closing(Board(connection)) as board:
+        yield board

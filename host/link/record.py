@@ -1,0 +1,137 @@
+"""Guiding a recording through clean air, exposure and purge, so that only steady rows get a label."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_NAME_BYTES
+from fuzzynose.link.board import Board
+from fuzzynose.link.protocol import Mode
+from fuzzynose.link.recording import Recording, heading
+from fuzzynose.link.samples import Hindrance
+from fuzzynose.link.waiting import Tell, sound_samples, take_baseline
+
+CLEAN_AIR = "clean air"
+FAIR_RECORDINGS = 3  # one to score on, and two so that a model sees how recordings differ
+_LONGEST_PURGE = 4  # times the one asked for
+_RECOVERED = 0.05  # of the response, or three times the noise
+
+
+class Row(NamedTuple):
+    seconds: float
+    values: Mapping[str, float]  # by heading
+    is_settled: bool = True  # False while the heaters warm up
+
+
+class Source(NamedTuple):
+    rows: Iterator[Row]  # goes on for ever, or raises
+    purge: Callable[[bool], None] = lambda on: None
+
+
+@dataclass(frozen=True)
+class Timing:
+    """Seconds."""
+
+    clean: float = 30
+    rise: float = 10
+    exposure: float = 60
+    purge: float = 60
+
+
+class Guide(Protocol):
+    """Whoever holds the sample."""
+
+    def tell(self, message: str) -> None: ...
+
+    def ask(self, message: str) -> Callable[[], bool]:
+        """Returns a function that says, without waiting, whether it has been done."""
+
+    def show(self, phase: str, share: float, row: Row) -> None: ...
+
+
+def require_class_name(smell: str) -> None:
+    if (
+        not 0 < len(smell.encode(errors="replace")) <= MAX_NAME_BYTES
+        or not smell.isprintable()
+        or smell != smell.strip()
+    ):
+        raise InputError(
+            f"{smell[:40]!r}: a class's name is up to {MAX_NAME_BYTES} bytes of printable text, "
+            "with no space at either end. Choose another."
+        )
+
+
+def board_source(board: Board, tell: Tell) -> Source:
+    return Source(
+        _board_rows(board, tell), lambda on: board.set_mode(Mode.FRAMES | Mode.PURGE if on else Mode.FRAMES)
+    )
+
+
+def _board_rows(board: Board, tell: Tell) -> Iterator[Row]:
+    """Starts once the heaters are warm, after taking a baseline if the board needs one and has none."""
+    for sample in sound_samples(board, tell):
+        if sample.cause == Hindrance.NO_BASELINE:
+            tell("The board has no baseline yet. Keep the air clean while it takes one.")
+            take_baseline(board, tell)
+        if sample.cause not in (Hindrance.HEATING, Hindrance.TAKING_BASELINE):
+            break
+    headings = [heading(channel.name, channel.unit) for channel in board.channels]
+    for sample in sound_samples(board, tell):
+        values = dict(zip(headings, sample.values.values(), strict=True))
+        yield Row(sample.time_s, values, sample.cause != Hindrance.HEATING)
+
+
+class _Run:
+    def __init__(self, rows: Iterator[Row], recording: Recording, guide: Guide) -> None:
+        self._rows, self._recording, self._guide = rows, recording, guide
+        self.next = next(rows)
+        self._start = self.next.seconds
+
+    def phase(
+        self, title: str, label: str, seconds: float, done: Callable[[], bool] = lambda: False
+    ) -> list[list[float]]:
+        """Record for this long, or until `done`, and return the values."""
+        first, table = self.next.seconds, []
+        while (passed := round(self.next.seconds - first, 3)) < seconds and not done():
+            row = self.next
+            self._recording.add(row.seconds - self._start, label if row.is_settled else "", row.values)
+            self._guide.show(title, passed / seconds, row)
+            table.append(list(row.values.values()))
+            self.next = next(self._rows)
+        return table
+
+
+def record(source: Source, smell: str, recording: Recording, timing: Timing, guide: Guide) -> None:
+    run = _Run(source.rows, recording, guide)
+    guide.tell("Keep the air clean.")
+    clean = run.phase(CLEAN_AIR, CLEAN_AIR, timing.clean + (timing.exposure if smell == CLEAN_AIR else 0))
+    if smell == CLEAN_AIR:
+        return
+    run.phase("waiting for you", "", np.inf, guide.ask(f"Put {smell} by the sensors"))
+    run.phase("rising", "", timing.rise)
+    exposed = run.phase(smell, smell, timing.exposure)
+    guide.tell(f"Take {smell} away, and let clean air in.")
+    source.purge(True)
+    run.phase("purging", "", timing.purge)
+    if clean and exposed and timing.purge:
+        has_recovered = _recovery_test(np.array(clean), np.array(exposed))
+        run.phase("recovering", "", (_LONGEST_PURGE - 1) * timing.purge, lambda: has_recovered(run.next))
+        if not has_recovered(run.next):
+            guide.tell("The sensors have not yet recovered. Air them well before the next recording.")
+            run.phase(
+                "waiting for you", "", np.inf, guide.ask("Wait until the values are back where they began")
+            )
+    source.purge(False)
+
+
+def _recovery_test(clean: NDArray[np.float64], exposed: NDArray[np.float64]) -> Callable[[Row], bool]:
+    """Whether the channel that responded most clearly is back near its level in clean air."""
+    level, noise = clean.mean(axis=0), clean.std(axis=0)
+    response = np.abs(exposed.mean(axis=0) - level)
+    best = int(np.nan_to_num(response / (noise + 1e-3 * np.abs(level) + 1e-9)).argmax())
+    allowed = max(_RECOVERED * response[best], 3 * noise[best])
+    return lambda row: not abs(list(row.values.values())[best] - level[best]) > allowed

@@ -1,0 +1,183 @@
+"""Proving that a board computes what the interpreter computes, bit for bit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.program import Program
+from fuzzynose.data.dataset import Dataset
+from fuzzynose.errors import DeviceError
+from fuzzynose.link.board import Board
+from fuzzynose.link.connection import Refused
+from fuzzynose.link.jobs import Job, edge_jobs, step_jobs
+from fuzzynose.link.lessons import read_lessons
+from fuzzynose.link.protocol import Area, Kind
+from fuzzynose.link.session import Session, Words, digest_of, patiently
+from fuzzynose.text import counted, printable
+
+MOST_MISMATCHES = 100
+_PARTS = 8  # into which rows are split when their digest differs or a reset interrupts them
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    function: str
+    is_edge_case: bool
+    row: int  # from 0, among the user's rows or among that function's edge cases
+    given: tuple[int, ...]
+    differences: dict[str, tuple[int, int]]  # for each output that differs, Python's and the board's
+
+    def describe(self, dataset: Dataset | None = None, most: int = 6) -> str:
+        """A few lines with the row and both answers."""
+        place = f"{'edge case' if self.is_edge_case else 'row'} {self.row + 1}"
+        if dataset and dataset.is_series and not self.is_edge_case:
+            recording = dataset.recordings[self.row]
+            row = self.row - np.searchsorted(dataset.recordings, recording)
+            place = f"row {row + 1} of {printable(dataset.recording_names[recording])}"
+        lines = [f"{self.function} differs on {place}, given {list(self.given)}:"]
+        shown = list(self.differences.items())[:most]
+        lines += [f"  {printable(name)}: Python {ours}, board {theirs}" for name, (ours, theirs) in shown]
+        if len(self.differences) > most:
+            lines.append(f"  and {len(self.differences) - most} more")
+        return "\n".join(lines)
+
+
+@dataclass
+class Verification:
+    rows: int = 0  # of the user's
+    edge_cases: int = 0
+    mismatches: list[Mismatch] = field(default_factory=list)  # it stops at MOST_MISMATCHES
+    resets: int = 0
+    step_micros: int = 0  # the board's own time in NAME_step, over the user's rows
+
+    @property
+    def micros_per_row(self) -> float | None:
+        return self.step_micros / self.rows if self.rows else None
+
+    def describe(self, port: str) -> str:
+        checked = f"{counted(self.rows, 'row')} and {counted(self.edge_cases, 'edge case')}"
+        lines = [f"{counted(len(self.mismatches), 'mismatch')} in {checked} on {printable(port)}."]
+        if len(self.mismatches) >= MOST_MISMATCHES:
+            lines.append("Stopped there. Flash the model again; if they remain, please report it.")
+        if self.micros_per_row is not None:
+            lines.append(f"A step takes {self.micros_per_row:,.1f} microseconds on the board, on average.")
+        if self.resets:
+            lines.append(
+                f"The board was reset {counted(self.resets, 'time')} or more; check its power supply."
+            )
+        return "\n".join(lines)
+
+
+class _Checker:
+    """Compares digests of many rows, and narrows down to single rows and their outputs where they differ.
+
+    After each agreed part the model's state is fetched, so that the next can start from it whatever befalls.
+    """
+
+    def __init__(self, board: Board, progress: Callable[[int], None]) -> None:
+        self._board, self._progress = board, progress
+        self._state: Words | None = None
+        self.result = Verification()
+
+    @property
+    def has_enough(self) -> bool:
+        return len(self.result.mismatches) >= MOST_MISMATCHES
+
+    def check(self, job: Job) -> None:
+        if job.first_row == 0:
+            self._state = None
+        self._check(job, range(len(job.rows)))
+
+    def _check(self, job: Job, rows: range) -> None:
+        agreed, known = None, len(self.result.mismatches)
+        try:
+            agreed = self._agrees(job, rows)
+        except Refused:
+            self.result.resets += 1
+        if agreed:
+            return
+        if len(rows) <= _PARTS:
+            patiently(lambda: self._inspect(job, rows))
+        else:
+            size = -(-len(rows) // _PARTS)
+            for first in range(0, len(rows), size):
+                if not self.has_enough:
+                    self._check(job, rows[first : first + size])
+        if agreed is False and len(self.result.mismatches) == known:
+            raise DeviceError(
+                f"{self._board.name}: {job.function} gave a wrong answer, and the right one when asked again. "
+                "Suspect the board's power supply, or a hook that overruns its memory."
+            )
+
+    def _agrees(self, job: Job, rows: range) -> bool:
+        part, session = slice(rows.start, rows.stop), self._resume(job)
+        starts = None if job.starts is None else job.starts[part]
+        session.feed(job.kind, job.rows[part], starts, self._progress_from(self._done()))
+        if session.digest != digest_of(job.expected[part]):
+            return False
+        self._commit(job, session, len(rows), [])
+        return True
+
+    def _inspect(self, job: Job, rows: range) -> None:
+        session, found = self._resume(job), []
+        for row in rows:
+            part = slice(row, row + 1)
+            session.feed(job.kind, job.rows[part], None if job.starts is None else job.starts[part])
+            if differences := job.differences(row, session.outputs(job.kind)):
+                given = tuple(job.rows[row].tolist())
+                found.append(
+                    Mismatch(job.function, job.is_edge_case, job.first_row + row, given, differences)
+                )
+        self._commit(job, session, len(rows), found)
+
+    def _resume(self, job: Job) -> Session:
+        session = Session(self._board, job.pupil)
+        if self._state is not None:
+            session.restore(self._state)
+        return session
+
+    def _commit(self, job: Job, session: Session, count: int, found: list[Mismatch]) -> None:
+        result = self.result
+        micros = session.step_micros()
+        if job.kind in (Kind.STEP, Kind.TEACH):
+            self._state = session.read(Area.STATE)
+        result.mismatches += found
+        if job.is_edge_case:
+            result.edge_cases += count
+        else:
+            result.rows += count
+            result.step_micros += micros
+        self._progress(self._done())
+
+    def _done(self) -> int:
+        return self.result.rows + self.result.edge_cases
+
+    def _progress_from(self, done: int) -> Callable[[int], None]:
+        return lambda rows: self._progress(done + rows)
+
+
+def verify(
+    board: Board,
+    program: Program,
+    readings: Int16Array,
+    starts: NDArray[np.bool_] | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Verification:
+    """Replay `readings`, where `starts` marks each recording's first, and then the program's edge cases.
+
+    What the board has been taught is taken into account, and left as it is.
+    """
+    board.require_model(program)
+    lessons = read_lessons(board)
+    edges = edge_jobs(board, program, lessons, readings, starts)
+    total = len(readings) + sum(len(job.rows) for job in edges)
+    checker = _Checker(board, lambda done: progress(done, total))
+    for job in chain(step_jobs(board, program, lessons, readings, starts), edges):
+        if not checker.has_enough:
+            checker.check(job)
+    board.set_mode(board.mode)
+    return checker.result
