@@ -8,10 +8,18 @@ from typing import NamedTuple
 from fuzzynose.codegen.ctext import render
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
-from fuzzynose.link.protocol import LOG_RATIO, ModelKind
+from fuzzynose.link.protocol import LABEL_BYTES, LOG_RATIO, ModelKind
 from fuzzynose.rig.model import Rig
 
 _CLEAN_NAMES = ("clean air", "air", "background", "ambient")
+_STORE_BYTES, _COPY_OVERHEAD_BYTES = 1024, 7
+_STACK_BYTES = 60
+
+
+class Footprint(NamedTuple):
+    flash_bytes: int
+    ram_bytes: int
+    stack_bytes: int
 
 
 class _Channel(NamedTuple):
@@ -43,6 +51,35 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
         ],
     )
     return dict(sorted(sources.items()))
+
+
+def core_footprint(program: Program | None, rig: Rig | None) -> Footprint:
+    """What the core adds to an AVR firmware, less the model's state. Fitted to avr-gcc 5.4 at -Os -flto."""
+    readouts = rig.readouts if rig else ()
+    baselines, teaches = sum(each.is_log_ratio for each in readouts), _lesson_slots(program) > 0
+    names = [*program.classes, *(each.name for each in program.inputs)] if program else [""]
+    parts = [
+        (True, 940, 81),
+        (program, 1350, 38 + 2 * len(program.inputs) if program else 0),
+        (rig, 1460, 21 + 4 * len(readouts)),
+        (program and rig, 280, -11),
+        (baselines or teaches, 620, 11),
+        (baselines, 650, 7 + 4 * baselines),
+        (teaches, 300, 0),
+    ]
+    text = sum(len((each.name + each.unit).encode()) + 3 for each in readouts)
+    return Footprint(
+        flash_bytes=text + sum(flash for is_used, flash, _ in parts if is_used),
+        ram_bytes=sum(ram for is_used, _, ram in parts if is_used),
+        stack_bytes=_STACK_BYTES + max(len(name.encode()) for name in names),
+    )
+
+
+def most_lesson_slots(slot_bytes: int, rig: Rig | None) -> int:
+    """How many lessons the store holds, with their names, beside the rig's baseline."""
+    baseline_bytes = 4 * sum(each.is_log_ratio for each in rig.readouts) if rig else 0
+    free = _STORE_BYTES - 1 - 2 * (baseline_bytes + 2 * _COPY_OVERHEAD_BYTES)
+    return free // (2 * slot_bytes + LABEL_BYTES)
 
 
 def _lesson_slots(program: Program | None) -> int:
