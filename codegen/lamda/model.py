@@ -1,0 +1,134 @@
+"""LAMDA as an integer program."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from pydantic import Field, model_validator
+
+from fuzzynose.codegen.integers import FULL_SCORE, Int16Array, Optimize, UInt8, UInt16
+from fuzzynose.codegen.lamda.edges import edge_rows
+from fuzzynose.codegen.lamda.lessons import Lesson, Lessons, slot_layout, taught_term
+from fuzzynose.codegen.lamda.plan import LamdaPlan
+from fuzzynose.codegen.lamda.terms import NumericTerm, Term
+from fuzzynose.errors import InputError
+from fuzzynose.estimators.adequacy import Connective
+from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
+from fuzzynose.schema import Frozen
+
+
+class Lamda(Frozen):
+    """Scores are global adequacies. MISSING leaves a feature out; with none left, every score is 0."""
+
+    kind: Literal["lamda"] = "lamda"
+    feature_count: Annotated[int, Field(ge=1, le=MAX_FEATURES)]
+    class_count: Annotated[int, Field(ge=1, le=MAX_CLASSES)]
+    connective: Connective
+    exigency: UInt16  # in 65535ths
+    limit: Annotated[int, Field(ge=0, le=FULL_SCORE)] = 0  # a sample with no score this high is unknown
+    lesson_slots: UInt8 = 0  # classes that a board can be taught, new or adjusted
+    terms: Annotated[tuple[Term, ...], Field(min_length=1)]
+
+    @model_validator(mode="after")
+    def _check_terms(self) -> Self:
+        used = [feature for term in self.terms for feature in term.features]
+        if len(set(used)) != len(used) or max(used) >= self.feature_count:
+            raise ValueError(f"each term needs features of its own, under {self.feature_count}")
+        for term in self.terms:
+            if term.row_count != self.class_count + 1:
+                raise ValueError("each term needs a prototype for each class, and a pooled one")
+            if term.tally and (len(term.tally.weights) != self.class_count or not any(term.tally.weights)):
+                raise ValueError("a tally needs rows, and a weight for each class")
+        return self
+
+    @property
+    def summary(self) -> str:
+        adequacies = " and ".join(sorted({term.adequacy for term in self.terms}))
+        return f"LAMDA, {adequacies} adequacy, {self.connective} connective"
+
+    @property
+    def used_features(self) -> tuple[int, ...]:
+        return tuple(sorted(feature for term in self.terms for feature in term.features))
+
+    def select(self, features: Sequence[int]) -> Self:
+        """The same model on rows that hold only `features`, which include `used_features`."""
+        numbers = {int(feature): number for number, feature in enumerate(features)}
+        terms = tuple(term.renumbered(numbers) for term in self.terms)
+        return self.model_copy(update={"feature_count": len(numbers), "terms": terms})
+
+    def classify(self, features: Int16Array, half_widths: ArrayLike | None = None) -> NDArray[np.uint8]:
+        """With `half_widths`, in the features' integers, the twin of NAME_classify_intervals."""
+        return self._run(features, half_widths, None)
+
+    def score(
+        self, features: Int16Array, lessons: Lessons | None = None, half_widths: ArrayLike | None = None
+    ) -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
+        """A column of scores for each class, taught ones included."""
+        model = self.folded(lessons) if lessons and lessons.slots else self
+        scores = np.empty((len(features), model.class_count), np.uint16)
+        return model._run(features, half_widths, scores), scores
+
+    def edge_cases(self, rng: np.random.Generator) -> Int16Array:
+        return edge_rows(self.terms, self.feature_count, rng)
+
+    def plan(self, optimize: Optimize) -> LamdaPlan:
+        return LamdaPlan(self, optimize)
+
+    @property
+    def slot_bytes(self) -> int:
+        """What each of `lesson_slots` takes, in RAM and wherever the lessons are stored."""
+        return slot_layout(self.feature_count).itemsize
+
+    @property
+    def lessons_bytes(self) -> int:
+        """The size of NAME_lessons."""
+        return len(self.no_lessons.to_bytes())
+
+    @property
+    def no_lessons(self) -> Lessons:
+        return Lessons(self.lesson_slots, self.feature_count)
+
+    def classes_with(self, lessons: Lessons) -> int:
+        """The twin of NAME_class_count."""
+        return self.class_count + sum(slot.label >= self.class_count for slot in lessons.slots)
+
+    def teach(self, lessons: Lessons, class_index: int, features: Int16Array) -> Lessons:
+        """The twin of NAME_teach, for one row or for several in turn. Raises where that returns false."""
+        slots = {slot.label: slot for slot in lessons.slots}
+        if class_index not in slots:
+            next_free = self.classes_with(lessons)
+            if not 0 <= class_index <= next_free:
+                raise InputError(f"There is no class {class_index}. A new one takes the index {next_free}.")
+            if len(slots) == lessons.slot_count or class_index == MAX_CLASSES:
+                raise InputError("There is no room for another lesson. Save the taught model and flash that.")
+        for row in np.atleast_2d(features):
+            lesson = slots.get(class_index) or Lesson.opened(class_index, self.feature_count)
+            slots[class_index] = lesson.added(row)
+        return replace(lessons, slots=tuple(slots.values()))
+
+    def folded(self, lessons: Lessons, order: Sequence[int] | None = None) -> Self:
+        """A model that scores as this one does with `lessons`. Its class i is class `order[i]` here."""
+        count = self.classes_with(lessons)
+        labels = [slot.label for slot in lessons.slots]
+        if len(set(labels)) != len(labels) or max(labels, default=0) >= count or count > MAX_CLASSES:
+            raise InputError("The lessons do not belong to this model. Flash it again.")
+        pooled = self.class_count
+        terms = []
+        for term in self.terms:
+            grown = term.with_rows([min(row, pooled) for row in range(count + 1)])
+            moved = taught_term(grown, lessons, pooled) if isinstance(grown, NumericTerm) else grown
+            terms.append(moved if order is None else moved.with_rows([*order, count]))
+        class_count = count if order is None else len(order)
+        return self.model_copy(update={"class_count": class_count, "terms": tuple(terms)})
+
+    def _run(
+        self, features: Int16Array, half_widths: ArrayLike | None, scores: NDArray[np.uint16] | None
+    ) -> NDArray[np.uint8]:
+        from fuzzynose.codegen.lamda.scoring import score_rows  # numba takes a while to import
+
+        widths = (
+            None if half_widths is None else np.broadcast_to(half_widths, features.shape).astype(np.int64)
+        )
+        return score_rows(self.terms, self.connective, self.exigency, features, widths, scores)

@@ -1,0 +1,149 @@
+"""Lays a LAMDA model out for C.
+
+There are two routes to the same scores. The quick one has 16-bit positions and a loop for each formula.
+The general one reads a table of terms and has 32-bit positions, which taught classes need.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from fuzzynose.codegen.integers import INT16_MAX, Optimize
+from fuzzynose.codegen.lamda import arithmetic, lessons
+from fuzzynose.codegen.lamda.arithmetic import ONE, Integers
+from fuzzynose.codegen.lamda.footprint import flash_bytes, stack_bytes
+from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of, sharpness_of
+from fuzzynose.codegen.lamda.terms import Axis, NumericTerm, Term
+
+if TYPE_CHECKING:
+    from fuzzynose.codegen.lamda.model import Lamda
+
+_BANK_WORDS = 16383  # avr-gcc allows no larger array
+
+
+@dataclass(frozen=True)
+class Placed:
+    """A term, and where its constants are."""
+
+    term: Term
+    formula: Formula
+    fields: dict[str, Integers]  # each has a row for each class, and the pooled one
+    column: int  # of the first word in a prototype
+    first_code: int
+
+    @property
+    def words(self) -> Integers:
+        return np.hstack(list(self.fields.values()))
+
+    @property
+    def sharpness(self) -> int:
+        return sharpness_of(self.term, self.formula)
+
+
+@dataclass(frozen=True)
+class Run:
+    """Neighbouring terms that one loop of the quick route scores."""
+
+    formula: Formula
+    start: int
+    stop: int
+    stride: int  # words a term
+
+
+class LamdaPlan:
+    arithmetic = arithmetic
+    lessons = lessons
+    Formula = Formula
+
+    def __init__(self, model: "Lamda", optimize: Optimize) -> None:
+        self.model = model
+        numeric = [term for term in model.terms if isinstance(term, NumericTerm)]
+        self.is_product = model.connective == "probabilistic"
+        self.has_numbers = bool(numeric)
+        self.has_pairs = any(term.is_pair for term in numeric)
+        self.takes_widths = any(term.is_interval and not term.is_pair for term in numeric)
+        self.is_wide = any((term.floor, term.ceiling) != (0, ONE) for term in numeric)
+        self.is_teachable = model.lesson_slots > 0
+        self.has_quick = not self.is_wide and (optimize == "speed" or not self.is_teachable)
+        self.links_general = self.is_teachable or self.is_wide
+        self.has_general = self.links_general or self.takes_widths
+
+        self.terms: list[Placed] = []
+        self.codes: list[int] = []
+        self.row_words = 0
+        for term in sorted(model.terms, key=lambda term: formula_of(term, False)):
+            formula = formula_of(term, False)
+            self.terms.append(
+                Placed(term, formula, self._fields(term, formula), self.row_words, len(self.codes))
+            )
+            self.row_words += self.terms[-1].words.shape[1]
+            self.codes += getattr(term, "codes", ())
+        self.formulas = {placed.formula for placed in self.terms}
+        self.has_costs = bool(self.formulas & {Formula.BINOMIAL, Formula.GAUSSIAN})
+        self.has_memberships = max(self.formulas) > Formula.GAUSSIAN
+        self.has_widths = bool(self.formulas & {Formula.CRISP, Formula.TRIANGULAR, Formula.EQUAL_TRIANGLES})
+        self.row_count = model.class_count + self.is_teachable
+        self.bank_rows = max(1, _BANK_WORDS // self.row_words)
+        # With a low exigency, one poor feature rules no class out.
+        self.prunes = (
+            optimize == "speed" and self.has_memberships and not self.is_product and model.exigency > 32768
+        )
+
+    def _fields(self, term: Term, formula: Formula) -> dict[str, Integers]:
+        """The constants that the routes in use read, as 16-bit words."""
+        constants = constants_of(term)
+        if formula == Formula.QUALITATIVE:
+            return {"a share for each category": constants}
+        fields = {}
+        if formula != Formula.BINOMIAL or self.has_general:
+            fields["centre"] = constants[:, :1] & 0xFFFF
+        if self.is_wide:
+            fields["its high word"] = constants[:, :1] >> 16 & 0xFFFF
+        if formula == Formula.BINOMIAL and self.has_quick:
+            fields["costs at 0 and at ONE"] = constants[:, 1:]
+        elif formula not in (Formula.BINOMIAL, Formula.EQUAL_TRIANGLES):
+            fields["sharpness" if formula == Formula.GAUSSIAN else "half-width"] = constants[:, 1:]
+        return fields
+
+    def uses(self, *formulas: str) -> bool:
+        return any(Formula[name] in self.formulas for name in formulas)
+
+    @cached_property
+    def runs(self) -> list[Run]:
+        runs, start = [], 0
+        for formula, group in groupby(self.terms, lambda placed: placed.formula):
+            strides = [placed.words.shape[1] for placed in group]
+            runs.append(Run(formula, start, start + len(strides), strides[0]))
+            start += len(strides)
+        return runs
+
+    @cached_property
+    def banks(self) -> list[Integers]:
+        table = np.hstack([placed.words for placed in self.terms])[: self.row_count]
+        return [table[start : start + self.bank_rows] for start in range(0, len(table), self.bank_rows)]
+
+    @property
+    def exigency_costs(self) -> tuple[int, int]:
+        return arithmetic.exigency_costs(self.model.exigency)
+
+    @property
+    def exigency_odds(self) -> int:
+        """(1 - exigency) / exigency as a fraction of 65536, rounded up."""
+        return -(-(1 << 32) // self.model.exigency) - 65536
+
+    @staticmethod
+    def last_inside(axis: Axis) -> int:
+        """The greatest integer whose position is at most ONE."""
+        steps = (((ONE - axis.origin + 1) << 16) - 32768 - 1) // axis.gain
+        return min(axis.anchor + steps, INT16_MAX)
+
+    @property
+    def flash_bytes(self) -> int:
+        return flash_bytes(self)
+
+    @property
+    def stack_bytes(self) -> int:
+        return stack_bytes(self)

@@ -1,0 +1,91 @@
+"""The generated C against its Python twin, bit for bit."""
+
+import numpy as np
+import pytest
+
+from fuzzynose.errors import InputError
+from tests.support.lamda import CLASSIFY, INTERVALS, KINDS, SCORE, TEACH, CLamda, draw, with_slots
+
+
+def assert_twins(model, rows, rng, folder, optimize, target="host"):
+    """Classifies and scores extreme rows, teaches until the slots are full, and scores again."""
+    wild = rng.integers(-32768, 32768, (40, model.feature_count)).astype(np.int16)
+    probes = np.concatenate([rows, model.edge_cases(rng), wild])
+    batches = [(CLASSIFY, probes), (SCORE, probes)]
+    expected = [model.classify(probes), np.column_stack(model.score(probes))]
+    if model.plan(optimize).takes_widths:
+        widths = rng.integers(0, 65536, probes.shape) >> rng.integers(0, 16, probes.shape)
+        batches.append((INTERVALS, probes, widths))
+        expected.append(np.column_stack(model.score(probes, half_widths=widths)))
+
+    lessons, count = model.no_lessons, model.class_count
+    beyond = (rows.astype(int) * 1.5).clip(-32768, 32767).astype(np.int16)
+    course = [(count + 1, rows[:1]), (count, beyond[::count]), (0, rows), (count + 1, wild), (1, rows[:1])]
+    for label, taught in course:
+        batches.append((TEACH, taught, label))
+        for row in taught:
+            try:
+                lessons = model.teach(lessons, label, row)
+                expected += [[1], lessons.centres[label]]
+            except InputError:
+                expected.append([0])
+            expected.append(np.frombuffer(lessons.to_bytes(), "<u2"))
+    probes = np.concatenate([probes, beyond])
+    batches.append((SCORE, probes))
+    expected.append(np.column_stack(model.score(probes, lessons)))
+
+    words = np.concatenate([np.ravel(part).astype(np.uint16) for part in expected])
+    np.testing.assert_array_equal(CLamda(model, folder, optimize, target).run(*batches), words)
+    return lessons
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("connective", "slots"), [("minmax", 0), ("probabilistic", 3)])
+def test_each_adequacy_alone(kind, connective, slots, tmp_path):
+    rng = np.random.default_rng(1)
+    _, model, _, rows = draw(rng, [kind] * 3, connective=connective)
+    assert_twins(with_slots(model, slots), rows, rng, tmp_path, "speed")
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_random_mixtures(seed, tmp_path):
+    rng = np.random.default_rng(seed)
+    _, model, _, rows = draw(
+        rng,
+        rng.choice(KINDS, rng.integers(1, 9)),
+        classes=rng.integers(2, 9),
+        connective=("minmax", "probabilistic")[seed % 2],
+        exigency=rng.choice([0, 0.3, 0.51, 0.8, 1]),
+        widen=rng.random() < 0.5,
+        sigma=rng.choice([0, 0.02, 0.3]),
+    )
+    model = with_slots(model, int(rng.choice([0, 1, 3])))
+    assert_twins(model, rows, rng, tmp_path, ("speed", "size")[seed // 2 % 2])
+
+
+@pytest.mark.parametrize("target", ["host", "uno", "rv32"])
+@pytest.mark.parametrize("connective", ["minmax", "probabilistic"])
+def test_every_adequacy_taught_and_folded(target, connective, tmp_path):
+    rng = np.random.default_rng(2)
+    _, model, _, rows = draw(rng, KINDS, connective=connective)
+    model = with_slots(model, 3)
+    lessons = assert_twins(model, rows, rng, tmp_path / "trained", "speed", target)
+    folded = model.folded(lessons)
+    assert folded.plan("speed").is_wide
+    assert_twins(folded, rows, rng, tmp_path / "folded", "speed", target)
+
+
+def test_prototypes_over_32_kb_on_a_mega(tmp_path):
+    rng = np.random.default_rng(3)
+    _, model, _, rows = draw(rng, ["gaussian"] * 36, classes=255, rows=1020)
+    assert len(model.plan("speed").banks) == 2
+    nearest, scores = CLamda(model, tmp_path, target="mega").score(rows[245:255])
+    np.testing.assert_array_equal(scores, model.score(rows[245:255])[1])
+    assert nearest.tolist() == model.classify(rows[245:255]).tolist()
+
+
+def test_256_features(tmp_path):
+    rng = np.random.default_rng(4)
+    _, model, _, rows = draw(rng, ["binomial"] * 256, connective="probabilistic")
+    scores = CLamda(with_slots(model, 1), tmp_path).score(rows)
+    np.testing.assert_array_equal(np.column_stack(scores), np.column_stack(model.score(rows)))
