@@ -59,6 +59,11 @@ class Frontend:
                 rows.signals[index] = np.where(lacking, np.int16(MISSING), rows.signals[index])
         return Sensed(rows.signals, fresh, warming, cause, culprit)
 
+    def run_in_parts(self, readings: Int16Array, starts: Flags) -> Iterator[tuple[slice, Sensed]]:
+        for first in range(0, len(readings), _CHUNK_ROWS):
+            part = slice(first, first + _CHUNK_ROWS)
+            yield part, self.run(readings[part], starts[part])
+
 
 def bounds_of(channel: Channel) -> tuple[int, ...]:
     """A row of the table that the health check reads, in Python and in C."""
@@ -83,9 +88,8 @@ class Interpreter:
         """The same a few rows at a time, in constant memory."""
         readings = np.ascontiguousarray(readings, dtype=np.int16)
         starts = np.zeros(len(readings), np.bool_) if starts is None else np.ascontiguousarray(starts)
-        for first in range(0, len(readings), _CHUNK_ROWS):
-            part = slice(first, first + _CHUNK_ROWS)
-            yield self._judge(self._frontend.run(readings[part], starts[part]))
+        for _, sensed in self._frontend.run_in_parts(readings, starts):
+            yield self._judge(sensed)
 
     def _judge(self, sensed: Sensed) -> Trace:
         program, classifier = self.program, self.program.classifier

@@ -74,6 +74,12 @@ class Program(Frozen):
         """Rows x inputs, from the user's units to readings."""
         return encode(self.inputs, values)
 
+    def without_unread_inputs(self) -> Self:
+        read = sorted({index for signal in self.signals for index in signal.inputs})
+        new_index = {old: new for new, old in enumerate(read)}
+        signals = tuple(signal.with_inputs(new_index) for signal in self.signals)
+        return self.model_copy(update={"inputs": tuple(self.inputs[old] for old in read), "signals": signals})
+
     def envelope_after(self, lessons: Lessons | None) -> Envelope | None:
         """The envelope with its centres where teaching has moved them."""
         if self.envelope is None or lessons is None:

@@ -20,11 +20,12 @@ from fuzzynose.schema import Frozen
 LEVEL_MAX = 16383
 ACTIVITY_BITS = 10  # an activity is a base-2 logarithm with this many bits of fraction
 FILTER_BITS = 20
+COEFFICIENT_MAX = 1 << 29  # of the filter, so that its products fit 64 bits
 MEMORY_CELLS = 3  # the most that a signal remembers
 
 Index = Annotated[int, Field(ge=0)]
 Shift = Annotated[int, Field(ge=1, le=12)]
-Coefficient = Annotated[int, Field(ge=-(1 << 29), le=1 << 29)]
+Coefficient = Annotated[int, Field(ge=-COEFFICIENT_MAX, le=COEFFICIENT_MAX)]
 
 
 @dataclass
@@ -57,8 +58,11 @@ class _Operation(Frozen):
     def sources(self) -> list[int]:
         return [getattr(self, name) for name in self.source_fields]
 
-    def renumbered(self, new_index: Mapping[int, int]) -> Self:
+    def with_sources(self, new_index: Mapping[int, int]) -> Self:
         return self.model_copy(update={name: new_index[getattr(self, name)] for name in self.source_fields})
+
+    def with_inputs(self, new_index: Mapping[int, int]) -> Self:
+        return self.model_copy(update={name: new_index[getattr(self, name)] for name in self.input_fields})
 
 
 class Reading(_Operation):
@@ -81,7 +85,7 @@ class Level(_Operation):
     logarithmic: bool = True
     bias: Int16
     drop: Annotated[int, Field(ge=0, le=4)]
-    base: Annotated[int, Field(ge=0, le=65535)]
+    base: Annotated[int, Field(ge=0, le=65535)] = 0
 
     def compute(self, rows: Rows, memory: Memory) -> Int16Array:
         biased = rows.held[:, self.input].astype(np.int32) + self.bias
@@ -207,4 +211,4 @@ def needed_for(signals: Sequence[Signal], wanted: Sequence[int]) -> tuple[tuple[
         if index in needed:
             needed.update(signals[index].sources)
     new_index = {old: new for new, old in enumerate(sorted(needed))}
-    return tuple(signals[old].renumbered(new_index) for old in new_index), new_index
+    return tuple(signals[old].with_sources(new_index) for old in new_index), new_index

@@ -1,8 +1,8 @@
 """How well a model did on labelled rows, as a model file keeps it."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from fuzzynose.schema import Frozen
 
@@ -19,6 +19,13 @@ class TradeOff(Frozen):
     chosen: bool = False
 
 
+class ClassScore(Frozen):
+    name: str
+    rows: Count
+    recall: Share | None
+    precision: Share | None
+
+
 class Evaluation(Frozen):
     method: str  # which rows were scored, in words
     rows: Count
@@ -33,3 +40,18 @@ class Evaluation(Frozen):
     ok_accuracy: Share | None = None  # of the rows whose status is ok
     trade_offs: tuple[TradeOff, ...] = ()
     cautions: tuple[str, ...] = ()
+
+    @model_validator(mode="after")
+    def _check_confusion(self) -> Self:
+        if any(len(each) != len(self.classes) for each in (self.confusion, *self.confusion)):
+            raise ValueError("the confusion matrix needs a row and a column for each class")
+        return self
+
+    @property
+    def per_class(self) -> list[ClassScore]:
+        scores = []
+        for index, (name, counts) in enumerate(zip(self.classes, self.confusion, strict=True)):
+            totals = sum(counts), sum(row[index] for row in self.confusion)
+            recall, precision = (counts[index] / total if total else None for total in totals)
+            scores.append(ClassScore(name=name, rows=totals[0], recall=recall, precision=precision))
+        return scores

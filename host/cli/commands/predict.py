@@ -1,0 +1,20 @@
+import sys
+
+from fuzzynose.cli.options import AsJson, DataPaths, ModelPath
+from fuzzynose.cli.output import note, print_json
+
+
+def command(model: ModelPath, data: DataPaths, json: AsJson = False) -> None:
+    """Print the board's verdict for each row, as CSV."""
+    from fuzzynose.model.file import Model
+    from fuzzynose.model.predictions import Predictions
+
+    loaded = Model.load(model)
+    dataset = loaded.read(data)
+    for line in dataset.notes:
+        note(line)
+    predictions = Predictions(loaded.program, dataset)
+    if json:
+        print_json({"rows": len(dataset.labels), "verdicts": predictions.records()})
+    else:
+        sys.stdout.writelines(predictions.csv())

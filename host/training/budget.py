@@ -1,0 +1,97 @@
+"""The room that a model may take, and shrinking a candidate until it fits."""
+
+from bisect import bisect_left
+from dataclasses import dataclass, replace
+
+from fuzzynose.codegen.library import Estimate, estimate
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.errors import InputError
+from fuzzynose.project.footprint import room_for_model
+from fuzzynose.rig.boards import board_named
+from fuzzynose.training.candidates import Candidate
+from fuzzynose.training.fitting import NothingToLearn, Trainer
+from fuzzynose.training.settings import Settings
+
+_BOARDS_BY_SIZE = ("uno", "mega", "esp32")
+_FEWEST_TREES = 8  # under this, smaller trees serve better than fewer
+_CALIBRATION_BYTES = 120  # of flash that a limit and a confidence table add later
+
+
+@dataclass(frozen=True)
+class Sized:
+    """A candidate that fits, with its program on all the rows searched."""
+
+    candidate: Candidate
+    program: Program
+    flash_bytes: int
+
+
+class Budget:
+    def __init__(self, board: str | None, settings: Settings) -> None:
+        """With no board, only the user's own figures bind."""
+        self.board, self._settings = board, settings
+        self._misses: list[tuple[float, str]] = []
+
+    def shrink(self, trainer: Trainer, candidate: Candidate, smoothing: int) -> Sized | None:
+        """Fewer trees, then fewer leaves, where the user left them open. There is room kept for `smoothing`."""
+        settings = self._settings
+        while True:
+            try:
+                fitted = trainer.fit(replace(candidate, smoothing=smoothing))
+            except NothingToLearn:
+                if len(settings.kinds) == 1 or candidate.kind == "lamda":
+                    raise
+                return None
+            program = trainer.finish(fitted)
+            if self._fits(program):
+                return Sized(candidate, program, estimate(program, "size").flash_bytes)
+            if candidate.kind == "forest" and settings.trees is None and (count := self._trees_that_fit(trainer, fitted)):
+                candidate = replace(candidate, trees=count)
+            elif candidate.kind != "lamda" and candidate.leaves > 2:
+                assert isinstance(fitted.classifier, Trees)
+                grown = fitted.classifier.split_count // candidate.trees + 1
+                candidate = replace(candidate, leaves=max(2 * min(candidate.leaves, grown) // 3, 2))
+            else:
+                return None
+
+    def refusal(self) -> InputError:
+        return InputError(
+            f"No model fits: the smallest needs {min(self._misses)[1]}. "
+            "Raise the budget, choose a larger --board, or use fewer --columns or classes."
+        )
+
+    def _trees_that_fit(self, trainer: Trainer, fitted: Program) -> int:
+        """0 if that is too few."""
+        forest = fitted.classifier
+        assert isinstance(forest, Trees)
+
+        def is_too_big(count: int) -> bool:
+            return not self._fits(trainer.finish(fitted.model_copy(update={"classifier": forest.first(count)})))
+
+        counts = range(_FEWEST_TREES, len(forest.trees))
+        fitting = bisect_left(counts, True, key=is_too_big)
+        return counts[fitting - 1] if fitting else 0
+
+    def _fits(self, program: Program) -> bool:
+        size: Estimate = estimate(program, "size")
+        needs = {"flash": size.flash_bytes + _CALIBRATION_BYTES, "RAM": size.state_bytes + size.stack_bytes}
+        room = {"flash": self._settings.flash_bytes, "RAM": self._settings.ram_bytes}
+        if self.board:
+            on_board = room_for_model(board_named(self.board), self._settings.rig, program)
+            room = {key: min(have, room[key] or have) for key, have in zip(room, on_board, strict=True)}
+        over = [
+            (needs[key] / max(have, 1), f"{needs[key]:,} bytes of {key}, and has {max(have, 0):,}")
+            for key, have in room.items()
+            if have is not None and needs[key] > have
+        ]
+        self._misses += [max(over)] if over else []
+        return not over
+
+
+def budgets_for(settings: Settings) -> list[Budget]:
+    """To try in turn. A size that the user set is not cut down for a board that they did not name."""
+    board = settings.board or (settings.rig.board if settings.rig else None)
+    if board or any((settings.flash_bytes, settings.ram_bytes, settings.max_leaves, settings.trees)):
+        return [Budget(board, settings)]
+    return [Budget(name, settings) for name in _BOARDS_BY_SIZE]

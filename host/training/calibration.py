@@ -1,0 +1,59 @@
+"""Fitting the envelope on training rows, and its limit and the confidence on held-out ones."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.isotonic import isotonic_regression
+
+from fuzzynose.codegen.integers import MISSING, Int16Array
+from fuzzynose.codegen.judgement import FAR, GAIN_BITS, STEPS_PER_SPREAD, Confidence, Envelope
+
+_POOLING = 0.3  # how far a class's spread is drawn toward that of all classes, on a log scale
+_CONFIDENCE_STEPS = 8
+_LEAST_ROWS_A_STEP = 30
+
+
+def fit_envelope(signals: Sequence[int], by_class: Sequence[Int16Array]) -> Envelope:
+    """`by_class` holds each class's rows x signals."""
+    tables = [np.ma.masked_equal(table, MISSING) for table in by_class]
+    centres = np.ma.array([table.mean(axis=0) for table in tables])
+    log_spreads = np.ma.log(np.ma.maximum(np.ma.array([table.std(axis=0) for table in tables]), 1))
+    pooled = log_spreads.mean(axis=0)
+
+    def gains(log_spread: NDArray[np.float64]) -> list[object]:
+        """0 for a signal that the class never had."""
+        gain = np.ma.exp(-log_spread) * (STEPS_PER_SPREAD << GAIN_BITS)
+        return list(np.rint(gain.filled(0)).clip(0, 65535).astype(int).tolist())
+
+    return Envelope(
+        signals=tuple(signals),
+        centres=np.rint(centres.filled(0)).astype(int).tolist(),
+        gains=gains((1 - _POOLING) * log_spreads + _POOLING * pooled),
+        new_class_gains=gains(pooled),
+    )
+
+
+def rejection_limit(envelope: Envelope, distances: NDArray[np.uint16], false_rejection: float) -> int:
+    """The least limit that about `false_rejection` of new rows of known smells will pass."""
+    if not false_rejection or not len(distances):
+        return FAR
+    rank = min(math.ceil((len(distances) + 1) * (1 - false_rejection)), len(distances)) - 1
+    one_spread = len(envelope.signals) * STEPS_PER_SPREAD**2 >> envelope.shift
+    return max(int(np.partition(distances, rank)[rank]), one_spread)
+
+
+def fit_confidence(margins: NDArray[np.uint16], correct: NDArray[np.bool_]) -> Confidence:
+    """Steps of about equally many rows, each at the share of its rows that were right, never falling."""
+    if not len(margins):
+        return Confidence(percents=(0,))
+    count = int(np.clip(len(margins) // _LEAST_ROWS_A_STEP, 1, _CONFIDENCE_STEPS))
+    edges = np.unique(np.quantile(margins, np.arange(1, count) / count, method="higher"))
+    edges = edges[edges > margins.min()]
+    step = np.searchsorted(edges, margins, side="right")
+    rows = np.bincount(step)
+    shares = (np.bincount(step, correct) + 0.5) / (rows + 1)
+    percents = np.rint(100 * isotonic_regression(shares, sample_weight=rows)).clip(1, 99).astype(int)
+    rises = np.diff(percents) > 0
+    return Confidence(margins=edges[rises].tolist(), percents=percents[np.append(True, rises)].tolist())

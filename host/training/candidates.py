@@ -1,0 +1,110 @@
+"""The models that a search tries."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from fuzzynose.data.dataset import Dataset
+from fuzzynose.errors import InputError
+from fuzzynose.estimators.fgdt import FGDTClassifier
+from fuzzynose.estimators.forest import FuzzyForestClassifier
+from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.limits import MAX_FEATURES
+from fuzzynose.text import counted
+from fuzzynose.training.features import FEATURES_A_SENSOR
+from fuzzynose.training.settings import FeatureChoice, Kind, Settings
+
+_TREES = 32
+_LAMDA_VARIANTS: tuple[Mapping[str, Any], ...] = (
+    {"adequacy": "gaussian", "connective": "probabilistic", "exigency": 1.0},
+    {"adequacy": "gaussian", "connective": "minmax"},
+    {"adequacy": "triangular", "connective": "minmax"},
+    {"adequacy": "binomial", "connective": "probabilistic"},
+)
+
+
+@dataclass(frozen=True)
+class Candidate:
+    kind: Kind
+    features: FeatureChoice
+    leaves: int = 0
+    trees: int = 1
+    lamda: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    smoothing: int = 0
+
+    def estimator(self, seed: int) -> Any:
+        if self.kind == "lamda":
+            return LAMDAClassifier(**self.lamda)
+        if self.kind == "fgdt":
+            return FGDTClassifier(self.leaves, random_state=seed)
+        return FuzzyForestClassifier(
+            self.trees, self.leaves, max_features=0.3, criterion="gini", bands=False, random_state=seed
+        )
+
+    @property
+    def description(self) -> str:
+        shape = f"up to {self.leaves} leaves"
+        if self.kind == "lamda":
+            adequacy = self.lamda["adequacy"] if isinstance(self.lamda["adequacy"], str) else "mixed"
+            shape = f"{adequacy}, {self.lamda['connective']}"
+        elif self.kind == "forest":
+            shape = f"{counted(self.trees, 'tree')} of {shape}"
+        smoothed = f", smoothed over {1 << self.smoothing} rows" if self.smoothing else ""
+        return f"{self.kind} ({shape}) on {self.features} features{smoothed}"
+
+
+def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
+    """The first is the favourite, which another must beat by more than chance."""
+    has_categories = any(column.categories for column in dataset.columns)
+    if settings.features not in ("auto", "raw"):
+        _require_stream(dataset, settings.features, has_categories)
+    streams = dataset.is_series and not has_categories and not any(
+        column.name.casefold().endswith(("_lo", "_hi")) for column in dataset.columns
+    )
+
+    def feature_sets(*names: FeatureChoice) -> list[FeatureChoice]:
+        if settings.features != "auto":
+            return [settings.features]
+        return [name for name in names if name == "raw" or (streams and _is_within_limit(dataset, name))]
+
+    def all_of(kind: Kind) -> Iterator[Candidate]:
+        leaves = max(48, 5 * len(dataset.classes) // 2)
+        if kind == "forest":
+            for rank, name in enumerate(feature_sets("activity", "levels", "two-speed", "departures", "raw")):
+                shapes = [(_TREES, leaves), (_TREES // 2, 4 * leaves), (_TREES // 4, leaves)]
+                for trees, most in shapes if rank == 0 else shapes[:1]:
+                    yield Candidate(kind, name, settings.max_leaves or most, settings.trees or trees)
+        elif kind == "fgdt":  # trying each size on held-out recordings is the paper's pruning
+            sizes = (1, 0.25, 4) if settings.model == "auto" else (1, 0.125, 0.25, 0.5, 2, 4, 16)
+            for name in feature_sets("activity", "raw"):
+                for size in sizes:
+                    yield Candidate(kind, name, settings.max_leaves or int(size * leaves))
+        else:
+            # Widths and thresholds that the user gave are in the readings' units.
+            is_tuned = settings.lamda.keys() - {"connective", "exigency", "limit"}
+            is_plain = is_tuned <= {"adequacy"} and isinstance(settings.lamda.get("adequacy", ""), str)
+            for name in feature_sets("smooth", "raw") if is_plain else feature_sets("raw"):
+                for variant in _LAMDA_VARIANTS:
+                    yield Candidate(kind, name, lamda={**variant, **settings.lamda})
+
+    unique: list[Candidate] = []
+    for kind in settings.kinds:
+        unique += (candidate for candidate in all_of(kind) if candidate not in unique)
+    return unique
+
+
+def _is_within_limit(dataset: Dataset, name: FeatureChoice) -> bool:
+    return len(dataset.columns) * FEATURES_A_SENSOR.get(name, 1) <= MAX_FEATURES
+
+
+def _require_stream(dataset: Dataset, name: FeatureChoice, has_categories: bool) -> None:
+    if has_categories or not (dataset.is_series or name in ("levels", "rs+t+h")):
+        raise InputError(
+            f"--features {name}: needs numbers that follow one another in time. "
+            "Use --features raw, or --rows series if these rows do."
+        )
+    if not _is_within_limit(dataset, name):
+        raise InputError(
+            f"--features {name}: makes over {MAX_FEATURES} features from {len(dataset.columns)} inputs. "
+            "Choose fewer with --columns, or use --features raw."
+        )

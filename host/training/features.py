@@ -1,0 +1,116 @@
+"""The named feature sets, built for some inputs from their training readings."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.integers import INT16_MAX, Int16Array
+from fuzzynose.codegen.interpreter import Frontend
+from fuzzynose.codegen.signals import LEVEL_MAX, Activity, Departure, Difference, Level, Mean, Reading, Signal
+from fuzzynose.data.dataset import Dataset
+from fuzzynose.training.humidity import find_climate, fit_filter
+from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice
+
+FEATURES_A_SENSOR = {"raw": 1, "levels": 1, "activity": 2, "smooth": 2, "two-speed": 3, "departures": 5, "rs+fs": 2}
+_FEATURES_WITH_PAIRS = 112  # differences between sensors are added up to this many features in all
+_SAMPLE_ROWS = 200_000
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    signals: tuple[Signal, ...]
+    features: tuple[int, ...]  # indices of signals
+    watched: tuple[int, ...]  # those that the test for unknown smells looks at
+
+
+def time_scale(dataset: Dataset) -> int:
+    """Running features look back about 2**this rows: an eighth of a usual recording's stretch of one label."""
+    edges = np.flatnonzero(dataset.starts | (np.diff(dataset.labels, prepend=-2) != 0))
+    lengths = np.diff(edges, append=len(dataset.labels))[dataset.labels[edges] >= 0]
+    return int(np.clip(round(math.log2(np.median(lengths) / 8)), 2, 8))
+
+
+def warm_up_of(name: FeatureChoice, scale: int) -> int:
+    if name in ("raw", "levels", "rs+t+h"):
+        return 0
+    return 1 if name in WITH_CLIMATE else 1 << (scale - 1)
+
+
+def fit_features(
+    name: FeatureChoice, inputs: Sequence[Channel], readings: Int16Array, starts: NDArray[np.bool_], scale: int
+) -> FeatureSet:
+    signals: list[Signal] = []
+
+    def add(new: Sequence[Signal]) -> list[int]:
+        signals.extend(new)
+        return list(range(len(signals) - len(new), len(signals)))
+
+    if name == "raw" or name in WITH_CLIMATE:
+        climate = () if name == "raw" else find_climate(inputs)
+        sensors = [index for index in range(len(inputs)) if index not in climate]
+        as_read = {"raw": sensors, "rs+t+h": [*sensors, *climate], "fs": [], "rs+fs": sensors}[name]
+        features = add([Reading(input=index) for index in as_read])
+        if name.endswith("fs"):
+            features += add([fit_filter(inputs, index, readings, starts) for index in sensors])
+        numeric = [index for index, source in enumerate(as_read) if not inputs[source].categories]
+        return FeatureSet(tuple(signals), tuple(features), tuple(numeric if as_read else features))
+
+    levels = add([_level(index, channel) for index, channel in enumerate(inputs)])
+    changes = _usual_changes(inputs, signals, readings, starts)
+
+    def activities(shift: int) -> list[int]:
+        return add([_activity(level, max(shift, 1), changes[level]) for level in levels])
+
+    if name == "smooth":
+        blocks = [add([Mean(source=level, shift=max(scale - 3, 1)) for level in levels]), activities(scale)]
+    elif name == "two-speed":
+        blocks = [levels, activities(scale + 1), activities(scale - 2)]
+    else:
+        blocks = [levels] if name == "levels" else [levels, activities(scale)]
+    watched = [index for block in blocks[:2] for index in block]
+    features = [index for block in blocks for index in block]
+    if name == "departures":
+        for shift in sorted({max(scale - less, 1) for less in (4, 2, 0)}):
+            features += add([Departure(source=level, shift=shift) for level in levels])
+    elif name != "smooth":
+        pairs = _pairs(len(inputs))[: max(_FEATURES_WITH_PAIRS - len(features), 0) // len(blocks)]
+        features += add([Difference(left=block[a], right=block[b]) for block in blocks for a, b in pairs])
+    return FeatureSet(tuple(signals), tuple(features), tuple(watched))
+
+
+def _pairs(count: int) -> list[tuple[int, int]]:
+    """Neighbours first, so that a list cut short still links every sensor."""
+    return [(first, first + apart) for apart in range(1, count) for first in range(count - apart)]
+
+
+def _level(index: int, channel: Channel) -> Level:
+    span = channel.high - channel.low
+    if channel.unit.startswith("ln"):  # a logarithm already: only fit it into a level's range
+        drop = (3 * span // (LEVEL_MAX + 1)).bit_length()
+        bias = min((LEVEL_MAX << drop) // 2 - channel.middle, INT16_MAX)
+        return Level(input=index, logarithmic=False, bias=bias, drop=drop)
+    # Near zero a logarithm magnifies noise without bound, so readings are lifted clear of it.
+    bias = max(round(channel.scale.offset * channel.scale.per_unit), max(span // 500, 2) - channel.low)
+    return Level(input=index, bias=min(bias, INT16_MAX), drop=2)
+
+
+def _usual_changes(
+    inputs: Sequence[Channel], levels: Sequence[Signal], readings: Int16Array, starts: NDArray[np.bool_]
+) -> list[float]:
+    """Each level's mean absolute change from row to row, in the median recording."""
+    readings, starts = readings[:_SAMPLE_ROWS], starts[:_SAMPLE_ROWS]
+    table = Frontend(inputs, levels, may_miss=False, warm_up=0).run(readings, starts).table(range(len(levels)))
+    changes = np.abs(np.diff(table.astype(np.int32), axis=0, prepend=0))
+    changes[starts] = 0
+    firsts = np.flatnonzero(starts)
+    steps = np.maximum(np.diff(firsts, append=len(starts)) - 1, 1)
+    return list(np.median(np.add.reduceat(changes, firsts) / steps[:, None], axis=0))
+
+
+def _activity(level: int, shift: int, change: float) -> Activity:
+    quiet = int(np.clip(change * (1 << shift) / 20, 1, 4096))
+    return Activity(source=level, shift=shift, usual=round(change), quiet=quiet)

@@ -1,0 +1,149 @@
+"""Fitting one candidate on training rows, from their scales to an integer program."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.codegen.integers import MISSING, Int16Array, Scale
+from fuzzynose.codegen.interpreter import Frontend
+from fuzzynose.codegen.judgement import Confidence
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.quantities import quantities_of
+from fuzzynose.codegen.signals import needed_for
+from fuzzynose.data.dataset import UNLABELLED
+from fuzzynose.errors import InputError
+from fuzzynose.training.calibration import fit_envelope
+from fuzzynose.training.candidates import Candidate
+from fuzzynose.training.channels import fit_channels
+from fuzzynose.training.export import lower, period_ms
+from fuzzynose.training.features import fit_features, warm_up_of
+from fuzzynose.training.settings import FeatureChoice
+from fuzzynose.training.stream import Stream
+
+# Neighbouring rows are near copies, so a spread-out sample fits as well as all of them do.
+_MOST_ROWS = {"fgdt": 100_000, "lamda": 100_000, "forest": 16_000}
+_MOST_CELLS = 1_000_000  # of rows x streaming features, which bounds the time that a tree takes
+_CARRIED_WEIGHT = 0.5
+
+
+class NothingToLearn(InputError):
+    """No training row has both a label and its inputs."""
+
+
+class Trainer:
+    """Holds the scales and features of some training rows, which all candidates on that feature set share."""
+
+    def __init__(self, stream: Stream, features: FeatureChoice, time_scale: int, seed: int) -> None:
+        dataset = stream.dataset
+        if not (stream.labels != UNLABELLED).any():
+            raise NothingToLearn("No row has a label. Name the column of classes with --label-column.")
+        self._dataset, self._seed = dataset, seed
+        self._warm_up = warm_up_of(features, time_scale)
+        self.inputs = fit_channels(
+            dataset.columns, dataset.values[stream.rows], stream.starts if dataset.is_series else None
+        )
+        readings = stream.readings(self.inputs)
+        self.feature_set = fit_features(features, self.inputs, readings, stream.starts, time_scale)
+
+        self._is_raw = features == "raw"
+        most = _MOST_ROWS["fgdt"] if self._is_raw else _MOST_CELLS // len(self.feature_set.features)
+        chosen = self._choose_rows(stream, readings, most)
+        self._signals = self._signals_at(readings, stream.starts, chosen)
+        self._labels = stream.labels[chosen]
+        self._weights = np.ones(len(self._labels)) if self._is_raw else _equal_by_recording(stream, chosen)
+        self._is_carried = np.zeros(len(self._labels), np.bool_)
+        if self._warm_up > 1:
+            self._carry_state(stream, chosen)
+
+    def fit(self, candidate: Candidate) -> Program:
+        """A program over all of the feature set, not yet pruned or calibrated."""
+        feature_set, is_lamda = self.feature_set, candidate.kind == "lamda"
+        table = self._signals[:, feature_set.features]
+        # A mean and a spread would be dragged by the rows where one smell gives way to the next.
+        usable = np.flatnonzero(~self._is_carried if is_lamda else (table != MISSING).all(axis=1))
+        if not len(usable):
+            raise NothingToLearn("No labelled row has every input. Use --model lamda, or choose --columns.")
+        if not is_lamda:
+            usable = usable[_sample(self._labels[usable], _MOST_ROWS[candidate.kind], self._seed)]
+        quantities = quantities_of(feature_set.signals, self.inputs)
+        scales = [quantities[index].scale if is_lamda else Scale() for index in feature_set.features]
+        values = np.column_stack([scale.decode(column) for scale, column in zip(scales, table[usable].T, strict=True)])
+        estimator = candidate.estimator(self._seed)
+        estimator.fit(values, self._labels[usable], sample_weight=self._weights[usable])
+        return Program(
+            inputs=self.inputs,
+            period_ms=period_ms(self._dataset.period_s),
+            warm_up=max(self._warm_up, (1 << candidate.smoothing) // 2),
+            signals=feature_set.signals,
+            features=feature_set.features,
+            classes=tuple(self._dataset.classes[label] for label in estimator.classes_),
+            classifier=lower(estimator, scales),
+            smoothing=candidate.smoothing,
+            confidence=Confidence(percents=(0,)),
+        )
+
+    def finish(self, program: Program) -> Program:
+        """Give a fitted program its envelope, and drop the signals that nothing reads."""
+        classifier, features = program.classifier, program.features
+        if not self._is_raw or program.may_miss:  # a raw tree keeps all, so that its features are the inputs
+            features = tuple(features[index] for index in classifier.used_features)
+            classifier = classifier.select(classifier.used_features)
+        watched = [index for index in self.feature_set.watched if index in features or not program.may_miss]
+        signals, new_index = needed_for(program.signals, [*features, *watched])
+        envelope = None
+        if watched:
+            own = ~self._is_carried
+            table, labels = self._signals[own][:, watched], self._labels[own]
+            by_class = [table[labels == self._dataset.classes.index(name)] for name in program.classes]
+            envelope = fit_envelope([new_index[index] for index in watched], by_class)
+        features = tuple(new_index[index] for index in features)
+        pruned = {"signals": signals, "features": features, "classifier": classifier, "envelope": envelope}
+        return Program.model_validate(dict(program, **pruned)).without_unread_inputs()
+
+    def _choose_rows(
+        self, stream: Stream, readings: Int16Array, most: int
+    ) -> NDArray[np.bool_]:
+        usable = (stream.labels != UNLABELLED) & (readings != MISSING).any(axis=1)
+        settled = usable & (stream.ages >= self._warm_up)
+        # A class whose recordings all end during the warm-up is still learned.
+        usable &= settled | ~np.isin(stream.labels, np.unique(stream.labels[settled]))
+        if not usable.any():
+            raise NothingToLearn("No labelled row has any input. Check --columns with `fuzzynose inspect`.")
+        usable[usable] = _sample(stream.labels[usable], most, self._seed)
+        return np.asarray(usable)
+
+    def _signals_at(self, readings: Int16Array, starts: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> Int16Array:
+        """Chosen rows x signals; MISSING where a signal's input is."""
+        signals = self.feature_set.signals
+        frontend = Frontend(self.inputs, signals, may_miss=True, warm_up=self._warm_up)
+        return np.concatenate(
+            [
+                np.array([signal[chosen[part]] for signal in sensed.signals]).T
+                for part, sensed in frontend.run_in_parts(readings, starts)
+            ]
+        )
+
+    def _carry_state(self, stream: Stream, chosen: NDArray[np.bool_]) -> None:
+        """Add the same rows as a board that runs for days meets them: with the last smell still in its state."""
+        carried = stream.back_to_back(self._seed)
+        position = np.searchsorted(stream.rows, carried.rows)
+        signals = self._signals_at(carried.readings(self.inputs), carried.starts, chosen[position])
+        twin = (np.cumsum(chosen) - 1)[position[chosen[position]]]
+        self._signals = np.concatenate([self._signals, signals])
+        self._labels = np.concatenate([self._labels, self._labels[twin]])
+        self._weights = np.concatenate([self._weights, _CARRIED_WEIGHT * self._weights[twin]])
+        self._is_carried = np.arange(len(self._labels)) >= len(self._is_carried)
+
+
+def _sample(labels: NDArray[np.int16], most: int, seed: int) -> NDArray[np.bool_]:
+    """About `most` rows, and at least a few of every class."""
+    if len(labels) <= most:
+        return np.ones(len(labels), np.bool_)
+    chance = np.maximum(most / len(labels), 50 / np.bincount(labels)[labels])
+    return np.asarray(np.random.default_rng(seed).random(len(labels)) < chance)
+
+
+def _equal_by_recording(stream: Stream, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Weights under which each label of each recording counts the same, with a mean of 1."""
+    keys = stream.dataset.recordings[stream.rows[chosen]].astype(np.int64) * 256 + stream.labels[chosen]
+    _, inverse, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    return np.asarray(len(keys) / len(counts) / counts[inverse])
