@@ -1,0 +1,1 @@
+"""LAMDA on a Dataset: its options, and ranking, updating and clustering."""
