@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -15,10 +16,7 @@ _GROUPED = {
     ".": re.compile(r"[+-]?[1-9]\d{0,2}(?:[, ']\d{3})+(?:\.\d*)?"),
     ",": re.compile(r"[+-]?[1-9]\d{0,2}(?:[. ']\d{3})+(?:,\d*)?"),
 }
-_TYPOGRAPHY = str.maketrans(
-    {"\N{MINUS SIGN}": "-", "\N{NO-BREAK SPACE}": " ", "\N{NARROW NO-BREAK SPACE}": " "}
-    | {"\N{RIGHT SINGLE QUOTATION MARK}": "'"}
-)
+_TYPOGRAPHY = str.maketrans({"\N{MINUS SIGN}": "-", "\N{RIGHT SINGLE QUOTATION MARK}": "'"})
 
 _DATE = (
     r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d{4}|\d\d)"
@@ -38,7 +36,7 @@ class Kind(Enum):
 
 def parse_number(cell: str, decimal: str = ".") -> float | None:
     """NaN for a gap and None for text. A cell that can be read either way is read with `decimal`."""
-    cell = (cell if cell.isascii() else cell.translate(_TYPOGRAPHY)).strip()
+    cell = (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)).strip()
     if cell.lower() in MISSING:
         return math.nan
     for mark in (decimal, "," if decimal == "." else "."):

@@ -114,7 +114,8 @@ def _why_left_out(
         is_few = len(cells.texts) <= min(MAX_CATEGORIES, max(len(part) // 2, 3))
         return "" if is_few and not are_files else "text"
     columns = [other.table.columns[at] for other, at in everywhere if at is not None]
-    if all(cells.kind is Kind.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
+    is_blank = part.sheet.layout.fields[index].kind is Kind.GAP
+    if is_blank and all(cells.kind is Kind.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
         return "no numbers"
     return ""
 
@@ -190,7 +191,7 @@ def _count_gaps(columns: Sequence[Column], part: Part, rows: Floats, tally: Tall
         is_empty = gaps.all(axis=1)
         lines, place = part.table.lines, part.sheet.place
         tally.add("Skipped {empty rows} with no readings", place, lines[is_empty & ~part.table.damaged])
-        for position in np.flatnonzero(gaps[~is_empty].any(axis=0)):
+        for position in np.flatnonzero(gaps[~is_empty].any(axis=0)).tolist():
             tally.add(
                 "Found {missing values}", place, lines[gaps[:, position] & ~is_empty], columns[position].name
             )

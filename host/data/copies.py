@@ -11,10 +11,11 @@ _LEAST_DISTINCT_ROWS = 50  # in a table with fewer, equal rows are to be expecte
 
 
 def _mix(hashes: NDArray[np.uint64], more: NDArray[np.uint64]) -> NDArray[np.uint64]:
-    mixed = hashes * _MIX + more
+    mixed: NDArray[np.uint64] = hashes * _MIX + more
     mixed ^= mixed >> np.uint64(29)
     mixed *= _MIX
-    return mixed ^ (mixed >> np.uint64(32))
+    mixed ^= mixed >> np.uint64(32)
+    return mixed
 
 
 def _row_hashes(values: Floats) -> NDArray[np.uint64]:

@@ -46,7 +46,7 @@ class Recipe(Frozen):
 
     @property
     def is_settled(self) -> bool:
-        """Whether this is the outcome of an earlier reading, so that other files need not be laid out alike."""
+        """Whether this is the outcome of an earlier reading, which other files need not follow."""
         return bool(self.header)
 
 
@@ -74,7 +74,7 @@ class Dataset:
     @property
     def starts(self) -> NDArray[np.bool_]:
         """True on the first row of each recording."""
-        return np.diff(self.recordings, prepend=-1) != 0
+        return np.diff(self.recordings, prepend=-1).astype(bool)
 
     def without(self, names: Collection[str]) -> "Dataset":
         """The same rows less the named columns, which the recipe then no longer asks for."""

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import chardet
@@ -16,6 +17,7 @@ WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", *WORKBOOK_SUFFIXES)
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
+_WORD = re.compile(rb"[A-Za-z \x80-\xff]+")
 _BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
@@ -99,12 +101,25 @@ class TextFile:
         telling = next((chunk for chunk in _chunks(path) if not chunk.isascii() or b"\0" in chunk), None)
         if telling is None:
             return cls(path, "utf-8")
-        found = chardet.detect(telling, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
+        # Columns of digits would drown the few words that show the encoding. UTF-16 shows in its zero bytes.
+        words = (
+            telling if b"\0" in telling else b" ".join(w for w in _WORD.findall(telling) if not w.isascii())
+        )
+        found = chardet.detect(words, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
         return cls(path, found["encoding"] or "utf-8")
 
-    def head(self) -> list[str]:
-        """Enough of the first lines to tell the layout."""
-        return next(self.blocks(_HEAD), (1, ""))[1].removesuffix("\n").split("\n")
+    def head(self, count: int) -> list[str]:
+        """The first lines; fewer than `count` if they are very long."""
+        lines: list[str] = []
+        for _, text in islice(self.blocks(_HEAD), 8):
+            lines += text.removesuffix("\n").split("\n")
+            if len(lines) >= count:
+                break
+        return lines[:count] or [""]
+
+    def lines(self) -> Iterator[str]:
+        for _, text in self.blocks():
+            yield from text.removesuffix("\n").split("\n")
 
     def blocks(self, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first."""
@@ -119,5 +134,11 @@ class TextFile:
                 text += rest
                 while text.count('"') % 2 and len(rest) < _HEAD and (more := file.readline(_HEAD)):
                     text, rest = text + more, rest + more  # a quoted cell may hold line ends
-                yield line, text.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
+                yield line, _without_noise(text)
                 line += text.count("\n")
+
+
+def _without_noise(text: str) -> str:
+    """Less the padding, end marks and colour codes that terminals and joined files leave."""
+    text = text.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
+    return re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text

@@ -4,6 +4,7 @@ One file has the readings, with `time` in hours from the start of the stimulus. 
 date, its class and the hours, `dt`, that the stimulus lasted.
 """
 
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -20,7 +21,7 @@ _READINGS_HEADER = ("id", "time", *(f"R{number}" for number in range(1, 9)), "Te
 
 def is_metadata(path: Path) -> bool:
     return (
-        path.suffix.lower() in (".dat", ".txt") and TextFile.open(path).head()[0].split() == _METADATA_HEADER
+        path.suffix.lower() in (".dat", ".txt") and TextFile.open(path).head(1)[0].split() == _METADATA_HEADER
     )
 
 
@@ -51,8 +52,7 @@ def join_metadata(part: Part, given: list[Path], tally: Tally) -> None:
 
 def _read_metadata(path: Path) -> dict[str, tuple[str, str, float]]:
     inductions = {}
-    text = "".join(block for _, block in TextFile.open(path).blocks())
-    for number, line in enumerate(text.split("\n")[1:], 2):
+    for number, line in enumerate(islice(TextFile.open(path).lines(), 1, None), 2):
         try:
             if line.strip():
                 name, date, smell, _, hours = line.split()

@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections import defaultdict
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.data.cells import Kind
-from fuzzynose.data.dataset import LabelSource, Recipe
-from fuzzynose.data.names import find, key, tidy
+from fuzzynose.data.dataset import UNLABELLED, LabelSource, Recipe
+from fuzzynose.data.names import key, tidy
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.table import TOO_MANY_CLASSES
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_NAME_BYTES
 
+_SLIP_RATIO = 5  # a spelling this much rarer than another is taken for a slip
 _COPY = re.compile(r"(?:[ _-]+copy|\s*\(\d+\))+$", re.IGNORECASE)
 _DOTTED_ID = re.compile(r"(?<=.)(?:(?<!\d)\.(?! )|\.(?!\d{1,2}(?!\w)| )).*")
 _NUMBERING = re.compile(r"(?:[ _#-]+(?:\d[\dT.,:]*Z?|(?=[a-f]*\d)[\da-f]{6,}))+$")
@@ -63,7 +65,7 @@ def _source_in_paths(parts: Sequence[Part]) -> LabelSource:
     within = defaultdict(set)
     folders, files = _names(parts, "folder", ()), _names(parts, "file", ())
     for part, name in zip(parts, files, strict=True):
-        within[_folder(part)].add(name)
+        within[_folder(part)].add(name if any(map(str.isalpha, name)) else "")
     if len(set(folders)) == 1:
         return "file"
     # "Benzene 2 ul.csv" and "Benzene 3 ul.csv" in Benzene/ are one class.
@@ -114,34 +116,41 @@ def _known_share(parts: Sequence[Part], source: LabelSource, recipe: Recipe) -> 
 def read_labels(parts: Sequence[Part], recipe: Recipe, labelled: bool, tally: Tally) -> Labels:
     source = _choose_source(parts, recipe, labelled)
     words = _words(parts, source, recipe, labelled, tally)
-    spelled: dict[str, str] = {}
+    rows: Counter[str] = Counter()
     for part, some in zip(parts, words, strict=True):
-        for text in some.texts:
-            index = (
-                find(text, recipe.classes) if text.casefold() in map(str.casefold, recipe.classes) else None
-            )
-            spelled[text] = text if index is None else recipe.classes[index]
-            problem = _past_limit(text, len(spelled))
+        for text, count in zip(
+            some.texts, np.bincount(some.codes + 1, minlength=len(some.texts) + 1)[1:], strict=True
+        ):
+            rows[text] += int(count)
+            problem = _past_limit(text, len(rows))
             if problem and labelled:
                 raise InputError(f"{part.sheet.place}: {problem}")
             if problem:
-                tally.note(f"The labels were not read: {problem}")
-                return Labels(None, (), np.full(sum(map(len, parts)), -1, np.int16))
+                tally.note(f"The labels were not read. {part.sheet.place}: {problem}")
+                return Labels(None, (), np.full(sum(map(len, parts)), UNLABELLED, np.int16))
+    spelled = _spellings(rows, recipe.classes, tally)
     classes = tuple(sorted(set(spelled.values())))
     codes = [some.recode([classes.index(spelled[text]) for text in some.texts]) for some in words]
     if labelled and not classes:
         raise InputError(f"{parts[0].sheet.place}: no row has a label. Fill them in, or use --label-from.")
-    if source:
-        for part, some in zip(parts, codes, strict=True):
-            tally.add(
-                "Found {rows} with no label",
-                part.sheet.place,
-                part.table.lines[(some < 0) & ~part.table.damaged],
-            )
-    folded = [name.casefold() for name in classes]
-    if alike := [name for name in classes if folded.count(name.casefold()) > 1]:
-        tally.note(f"These classes differ only in case, and are kept apart: {listed(alike)}.")
+    for part, found in zip(parts, codes, strict=True) if source else ():
+        lines = part.table.lines[(found == UNLABELLED) & ~part.table.damaged]
+        tally.add("Found {rows} with no label", part.sheet.place, lines)
     return Labels(source, classes, np.concatenate(codes).astype(np.int16))
+
+
+def _spellings(rows: Counter[str], known: Sequence[str], tally: Tally) -> dict[str, str]:
+    """The class of each label: a slip of case or a stray full stop does not make a new one."""
+    usual: dict[str, str] = {}
+    spelled = {}
+    for text in (*known, *(text for text, _ in rows.most_common())):
+        other = usual.setdefault(unicodedata.normalize("NFKC", text).casefold().removesuffix("."), text)
+        is_slip = text not in known and (other in known or rows[text] * _SLIP_RATIO <= rows[other])
+        if text in rows:
+            spelled[text] = other if is_slip else text
+            if other != text and text not in known:
+                tally.note(f'The label "{text}" was {"read as" if is_slip else "kept apart from"} "{other}".')
+    return spelled
 
 
 def _past_limit(label: str, count: int) -> str:

@@ -64,13 +64,16 @@ def find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | Non
     width = max(wider for wider in widths if 4 * widths[wider] >= widths[width])  # last cells may be empty
     kinds = [_kind(cells) for cells in _columns([row for row in numeric if len(row) >= width], width)]
     header, first_row = _find_header(filled, kinds)
+    above = filled.get(first_row - 1, ())
+    if not header and delimiter == "," and len(above) > 1 and all(kind_of(c) is Kind.TEXT for c in above):
+        header = above  # too narrow to pass for one, as when decimal commas split the numbers
     body = [row for index, row in filled.items() if index >= first_row]
     if not body:
         return None
     titles = sum(index < first_row for index in filled) - bool(header)
     headings = list(header)
     if header and len(body) > 1 and _is_unit_row(body[0], kinds):
-        units = [cell.strip("[]()-") for cell in body.pop(0)] + [""] * len(header)
+        units = [cell.strip("[]()-=") for cell in body.pop(0)] + [""] * len(header)
         headings = [f"{name} [{unit}]" if unit else name for name, unit in zip(header, units, strict=False)]
         first_row = next(index for index in filled if index >= first_row) + 1
     if header and len(header) < width:
@@ -156,8 +159,10 @@ def _find_header_among_words(rows: dict[int, Row], width: int) -> tuple[Row, int
 
 
 def _is_unit_row(row: Row, kinds: Sequence[Kind]) -> bool:
-    cells = [cell for cell, kind in zip(row, kinds, strict=False) if kind is Kind.NUMBER and cell.strip("-")]
-    return bool(cells) and all(is_unit(cell) or cell[0] + cell[-1] in ("[]", "()") for cell in cells)
+    """Units under the header, or a rule of dashes."""
+    cells = [cell for cell, kind in zip(row, kinds, strict=False) if kind is Kind.NUMBER and cell]
+    units = [cell for cell in cells if cell.strip("-=")]
+    return bool(cells) and all(is_unit(cell) or cell[0] + cell[-1] in ("[]", "()") for cell in units)
 
 
 def _is_counter(cells: Row) -> bool:
@@ -177,7 +182,7 @@ def _decimal(marks: dict[str, str], shown_elsewhere: set[str], delimiter: str) -
         return max(".,", key=shown.__getitem__)
     has_commas = any("," in cell for cell in doubtful)
     if doubtful and (has_commas or delimiter == ";" or "," in shown_elsewhere):
-        whole = (parse_number(cell) or 0 for cell, mark in marks.items() if not mark)
+        whole = (parse_number(cell) for cell, mark in marks.items() if not mark)
         if mark := likelier_mark(doubtful[0], whole):
             return mark
     if len(shown_elsewhere) == 1:

@@ -9,7 +9,8 @@ from fuzzynose.data.units import is_unit
 
 _MONITOR_STAMP = re.compile(r"\s*(?:(\d\d:\d\d:\d\d(?:\.\d+)?) -?> ?|\[([\d:. T/-]*\d:\d[\d:.]*)\] ?)")
 _PAIR = re.compile(
-    rf"([^\W\d][^:=,;|\t]{{0,80}}?) *[:=][ \t]*({NUMBER}(?![\d.:])|[^\s:=,;|]+(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
+    rf"(?<!\w)([^\W\d][^:=,;|\t]{{0,80}}?) *[:=][ \t]*"
+    rf"({NUMBER}(?![\d.:])|[^\s:=,;|]+(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
     r" ?([^\s\d:=,;|]+(?=[\s,;|]|$)(?! *[:=]))?"
 )
 _JSON_PUNCTUATION = str.maketrans("", "", '{}"')

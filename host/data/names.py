@@ -26,7 +26,7 @@ DATES = _words("date day datum fecha tanggal")
 _CLOCKS = _words("time timestamp datetime elapsed uptime epoch unixtime ts clock zeit tiempo waktu temps")
 _CLIMATE = {
     "temperature": r"temp|temperature?|temperatura|tempc|tempf|suhu|degrees|celsius|fahrenheit",
-    "humidity": r"hum|humd|humi|humid|humidity|rh|humedad|umidade|kelembaban|kelembapan|(luft)?feuchte?(igkeit)?",
+    "humidity": r"hum|humd|humi|humid|humidity|rh|humedad|umidade|kelembaban|kelembapan|(luft)?feuchte",
     "pressure": r"pres|press|pressure|presion|(luft)?druck",
     "altitude": r"altitude",
     "moisture": r"ah|dew|dewpoint",

@@ -10,18 +10,18 @@ from numpy.typing import NDArray
 
 from fuzzynose.data.cells import decimal_mark, parse_number
 
+_FAR_OFF = 30  # about half way, as a ratio, to the thousandfold misreading
 _GARBLED = re.compile(r"[-\d]*(?:[.,][-\d]*){2,}")
 
 
-def likelier_mark(cell: str, others: Iterable[float]) -> str | None:
-    """The decimal mark that puts a cell such as 1.021 nearest in size to one of its column's other values."""
-    sizes = [math.log(abs(other)) for other in others if 0 < abs(other) < math.inf]
-
-    def distance(mark: str) -> float:
-        size = math.log(abs(parse_number(cell, mark) or 1))
-        return min(abs(size - other) for other in sizes)
-
-    return min(".,", key=distance) if sizes else None
+def likelier_mark(cell: str, others: Iterable[float | None]) -> str | None:
+    """The decimal mark with which a cell such as 1.021 fits the other values of its column, if it has any."""
+    sizes = [abs(other) for other in others if other and math.isfinite(other)]
+    if not sizes:
+        return None
+    own, other = ".," if "." in cell else ",."
+    is_count = max(sizes) >= 100 and all(size.is_integer() for size in sizes)
+    return other if is_count or abs(parse_number(cell, other) or 0) < _FAR_OFF * max(sizes) else own
 
 
 def parse_numbers(cells: Sequence[str], decimal: str) -> tuple[NDArray[np.float64], list[int]]:
@@ -38,13 +38,9 @@ def parse_numbers(cells: Sequence[str], decimal: str) -> tuple[NDArray[np.float6
     foreign = "." if decimal == "," else ","
     doubtful = {cell for cell in parsed if foreign in cell and decimal_mark(cell) == "?"}
     if doubtful:
-        others = sorted(
-            abs(n) for cell, n in parsed.items() if cell not in doubtful and n and math.isfinite(n)
-        )
-        others = others[:: len(others) // 32 + 1]
-        for cell in doubtful:
-            mark = None if decimal == "?" else likelier_mark(cell, others) or decimal
-            parsed[cell] = parse_number(cell, mark) if mark else None
+        others = (number for cell, number in parsed.items() if cell not in doubtful)
+        mark = None if decimal == "?" else likelier_mark(min(doubtful), others) or decimal
+        parsed |= {cell: parse_number(cell, mark) if mark else None for cell in doubtful}
     numbers = [parsed[cell] for cell in cells]
     return np.array(numbers, dtype=np.float64), [i for i, number in enumerate(numbers) if number is None]
 

@@ -50,9 +50,13 @@ def name_columns(
     """A distinct name for each column. A sheet with no header takes the first of `headers` that fits."""
     fields = sheet.layout.fields
     own = [field.name or numbered_name(index) for index, field in enumerate(fields)]
+    is_nameless = not sheet.layout.header
+    is_foreign = bool(recipe.columns) and all(find_column(c.name, own) is None for c in recipe.columns)
     was_nameless = recipe.is_settled and recipe.header[-1] == numbered_name(len(recipe.header) - 1)
-    if not sheet.layout.header or (was_nameless and find(recipe.columns[0].name, own) is None):
-        fitting = [names for names in (*_trained_headers(recipe), *headers) if _fits(names, fields, recipe)]
+    if is_nameless or (was_nameless and is_foreign):
+        usual = _trained_headers(recipe) if recipe.is_settled or is_foreign else []
+        choices = (*usual, *headers) if recipe.is_settled else (*headers, *usual)
+        fitting = [names for names in choices if _fits(names, fields, recipe)]
         if fitting:
             if list(fitting[0]) != own:
                 tally.note(f"Columns were matched by position, as {listed(fitting[0])}.")
@@ -60,7 +64,8 @@ def name_columns(
         if recipe.is_settled:
             raise InputError(
                 f"{sheet.place}: its {len(fields)} columns cannot be matched by name or position to the "
-                f"model's ({listed(column.name for column in recipe.columns)}). Add a header row with those names."
+                f"model's ({listed(column.name for column in recipe.columns)}). "
+                "Add a header row with those names."
             )
     seen: Counter[str] = Counter()
     names = []
@@ -73,8 +78,6 @@ def name_columns(
 
 
 def _trained_headers(recipe: Recipe) -> list[Sequence[str]]:
-    if not recipe.is_settled:
-        return []
     inputs = [column.name for column in recipe.columns]
     label = recipe.label_column or LABELS[0]
     unlabelled = [name for name in recipe.header if name != label]

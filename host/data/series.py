@@ -47,13 +47,13 @@ def find_period(
     tick_s, periods = recipe.tick_s, []
     for part, some in zip(parts, steps, strict=True):
         step = usual_step(some)
-        if step and not part.tick_s and not tick_s:
-            tick_s = recipe.period_s / step if recipe.period_s and not recipe.is_settled else guess_tick(step)
-            if not recipe.period_s:
-                unit = "seconds" if tick_s == 1 else "milliseconds"
-                tally.note(
-                    f"The time column states no unit and was read as {unit}; --period sets the period."
-                )
+        if step and part.clock is not None and not part.tick_s and not tick_s:
+            tick_s = guess_tick(step, np.fmin.reduce(part.clock))
+            if recipe.period_s and not recipe.is_settled:
+                tick_s = recipe.period_s / step
+            elif not recipe.period_s:
+                unit = "milliseconds" if tick_s < 1 else "seconds" if tick_s == 1 else "days"
+                tally.note(f"The time column has no unit and was read as {unit}; --period says otherwise.")
         if step and len(some) > 1:
             periods.append((step * (part.tick_s or tick_s or 1), part))
     for part in parts:
@@ -63,10 +63,10 @@ def find_period(
     period_s = recipe.period_s or float(f"{np.median([period for period, _ in periods]):.3g}")
     for period, part in periods:
         if not 1 / _TOLERANCE < period / period_s < _TOLERANCE:
-            other = "the model was trained on" if recipe.is_settled else "the other files have"
-            other = "--period says" if recipe.period_s and not recipe.is_settled else other
+            other = "--period says" if recipe.period_s else "other files have"
+            other = "the model takes" if recipe.is_settled else other
             raise InputError(
-                f"{part.sheet.place}: has a row every {period:.3g} s, but {other} one every {period_s:.3g} s. "
-                "Use recordings made at one period."
+                f"{part.sheet.place}: has a row every {period:.3g} s, but {other} one every "
+                f"{period_s:.3g} s. Use recordings made at one period."
             )
     return period_s, tick_s

@@ -1,6 +1,7 @@
 """A sheet's rows as columns of numbers and codes, with the rows that are not data set aside."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -25,6 +26,9 @@ TOO_MANY_CLASSES = (
 )
 _MOST_TEXTS = 4 * MAX_CLASSES  # past this a column is free text, of which no more is kept
 _ROWS_PER_GARBLED_CELL = 100
+_SUMMARY = re.compile(
+    r'"?(?:((?:grand |sub)?totals?|sum)|mean|average|avg|median|min|max|std|stdev)\b', re.IGNORECASE
+)
 
 
 @dataclass
@@ -86,6 +90,8 @@ def _read_clean(block: Block, skip: int, kinds: Sequence[Kind]) -> _Read | None:
     lines = block.text.removesuffix("\n").split("\n")[skip:]
     if not any(map(str.strip, lines)) or Kind.NUMBER not in kinds or ' "' in block.text or "#" in block.text:
         return None
+    if block.text.count('"') % 2 or any(map(_SUMMARY.match, lines[-3:])):
+        return None
     dtype = np.dtype([(str(i), float if kind is Kind.NUMBER else object) for i, kind in enumerate(kinds)])
     try:
         rows = np.loadtxt(
@@ -104,11 +110,13 @@ def _read_clean(block: Block, skip: int, kinds: Sequence[Kind]) -> _Read | None:
 def _read_any(sheet: Sheet, block: Block, skip: int, tally: Tally) -> _Read:
     layout = sheet.layout
     width = len(layout.fields)
+    starts_with_number = layout.fields[0].kind is Kind.NUMBER
     probe = next((i for i, column in enumerate(layout.fields) if column.kind is Kind.NUMBER), 0)
     numbers, rows = block.split()
     kept_numbers, kept, damaged = [], [], []
     for number, row in zip(numbers[skip:], rows[skip:], strict=True):
-        if len(row) != width or not row[probe][-1:].isdigit() or row[0] in layout.header[:1] or "#" in row[0]:
+        is_plain = len(row) == width and row[probe][-1:].isdigit() and row[0] not in layout.header[:1]
+        if not is_plain or "#" in row[0] or (not starts_with_number and _SUMMARY.match(row[0])):
             if skipped := _why_skipped(row, layout):
                 tally.add(skipped, sheet.place, [number])
                 continue
@@ -128,6 +136,9 @@ def _why_skipped(row: Row, layout: Layout) -> str | None:
     if cells == layout.header:
         return "Skipped {repeated headers}"
     fields = layout.fields
+    summary = _SUMMARY.fullmatch(cells[0].rstrip(":"))  # "average" may also be a class
+    if summary and (summary[1] or fields[0].kind is not Kind.TEXT) and len(cells) > 1:
+        return "Skipped {rows} of totals or averages"
     is_whole = layout.least_width <= len(row) and len(cells) <= len(fields)
     starts_out_of_place = kind_of(cells[0]) is Kind.TEXT and fields[0].kind is not Kind.TEXT
     is_comment = cells[0].startswith("#") and (starts_out_of_place or not is_whole)
@@ -145,16 +156,15 @@ class _ColumnReader:
         kind = Kind.NUMBER if column.kind is Kind.GAP else column.kind
         self.cells = Cells(Kind.TEXT if index in roles.as_text else kind)
         self._keeps_all_texts = index in (roles.recording, roles.date)
-        self._numbers: list[Floats] = []
-        self._codes: list[Codes] = []
+        self._numbers, self._codes = bytearray(), bytearray()  # these grow in place, where arrays are copied
         self._garbled: list[tuple[int, str]] = []
 
     def add(self, cells: Row | Floats, lines: Codes) -> None:
         if isinstance(cells, np.ndarray):
-            self._numbers.append(cells)
+            self._numbers += cells.data
         elif self.cells.kind is Kind.NUMBER:
             numbers, refused = parse_numbers(cells, self._decimal)
-            self._numbers.append(numbers)
+            self._numbers += numbers.data
             for row in refused if not self.cells.complaint else ():
                 if is_garbled(cells[row]):
                     self._garbled.append((lines[row], cells[row]))
@@ -162,7 +172,7 @@ class _ColumnReader:
                     self._complain(lines[row], cells[row])
         elif self.cells.kind is Kind.STAMP:
             dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
-            self._numbers.append(np.array(clocks))
+            self._numbers += np.array(clocks, np.float64).data
             self._add_texts(dates)
         else:
             self._add_texts(cells)
@@ -170,21 +180,20 @@ class _ColumnReader:
     def _add_texts(self, cells: Row) -> None:
         texts = self.cells.texts
         if len(texts) > _MOST_TEXTS and not self._keeps_all_texts:
-            self._codes.append(np.zeros(len(cells), np.int32))
+            self._codes += np.zeros(len(cells), np.int32).data
             return
         for text in dict.fromkeys(cells):
             texts.setdefault(text, len(texts))
-        self._codes.append(np.fromiter(map(texts.__getitem__, cells), np.int32, len(cells)))
+        self._codes += np.fromiter(map(texts.__getitem__, cells), np.int32, len(cells)).data
 
     def _complain(self, line: int, cell: str) -> None:
         self.cells.complaint = self.cells.complaint or not_a_number(self._place, line, self._title, cell)
 
     def finish(self, tally: Tally) -> Cells:
         cells = self.cells
-        cells.numbers = np.concatenate([cells.numbers, *self._numbers])
+        cells.numbers = np.frombuffer(self._numbers, np.float64)
         cells.numbers[np.isinf(cells.numbers)] = np.nan
-        cells.codes = np.concatenate([cells.codes, *self._codes])
-        self._numbers.clear()
+        cells.codes = np.frombuffer(self._codes, np.int32)
         if len(self._garbled) * _ROWS_PER_GARBLED_CELL > len(cells.numbers):
             self._complain(*self._garbled[0])
         else:
@@ -207,4 +216,4 @@ def _shifted_rows(columns: Sequence[Floats]) -> NDArray[np.intp]:
     high = np.array([np.fmax.reduce(numbers[~ends_early]) for numbers in columns])
     slack = np.maximum(np.maximum(high - low, np.minimum(abs(low), abs(high)) / 2), low == high)
     slack = slack * (np.isnan(values).mean(axis=1, keepdims=True) < 0.75)
-    return rows[((values < low - slack) | (values > high + slack)).any(axis=1)]
+    return np.compress(((values < low - slack) | (values > high + slack)).any(axis=1), rows)

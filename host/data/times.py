@@ -12,6 +12,7 @@ from fuzzynose.data.table import Cells, Floats
 DAY_S = 86_400
 _EPOCH = datetime(1970, 1, 1)
 _EPOCH_S = (6e8, 4e9)  # 1989 to 2096
+_SPREADSHEET_DAYS = (32_000, 72_000)  # the same years, as days since 1900
 
 
 def stamp_seconds(clock: Cells, date: Cells | None) -> Floats:
@@ -41,8 +42,11 @@ def epoch_tick(clock: Floats) -> float | None:
     return next((tick for tick in (1.0, 1e-3, 1e-6, 1e-9) if _EPOCH_S[0] < start * tick < _EPOCH_S[1]), None)
 
 
-def guess_tick(step: float) -> float:
+def guess_tick(step: float, start: float) -> float:
     """The unit of a clock that states none: sketches count milliseconds, and rarely sample that fast."""
+    is_whole_ms = step > 5e-4 and abs(step * 1000 - round(step * 1000)) < 0.01
+    if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 0.05 and not is_whole_ms:
+        return DAY_S
     return 1e-3 if step >= 10 and step not in (30, 60) else 1.0
 
 

@@ -39,7 +39,7 @@ def is_unit(text: str) -> bool:
 
 def conversion(source: str, target: str) -> tuple[float, float] | None:
     """(factor, offset) such that value * factor + offset is in `target`; None if there is no such pair."""
-    if source.casefold() == target.casefold():
+    if source.casefold().split() == target.casefold().split():
         return 1.0, 0.0
     old, new = _find(source), _find(target)
     if old is None or new is None or old[0] != new[0]:

@@ -1,0 +1,212 @@
+"""However a table was saved, it reads as the clean one does."""
+
+import math
+
+import numpy as np
+import openpyxl
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from numpy.testing import assert_array_equal
+
+from fuzzynose.data import table
+from fuzzynose.data.lines import parse_line
+from fuzzynose.data.summary import summarize
+from fuzzynose.errors import InputError
+
+HEADER = ["mq3", "mq135", "label"]
+ROWS = [[100 + row * row % 17 + 0.25, 900 + row * 37 % 300, ("air", "café")[row // 6]] for row in range(12)]
+
+
+def text(delimiter=",", rows=(HEADER, *ROWS), cell=str):
+    return "".join(delimiter.join(map(cell, row)) + "\n" for row in rows)
+
+
+def german(value):
+    return value if isinstance(value, str) else f"{value:_}".replace(".", ",").replace("_", ".")
+
+
+CLEAN = text()
+TOP, BODY = text(rows=[HEADER]), text(rows=ROWS)
+FORMS = {
+    "clean": CLEAN,
+    "semicolons": text(";"),
+    "tabs": text("\t"),
+    "bars": text("|"),
+    "aligned": text(" ", cell=lambda value: f"{value:>9}"),
+    "spaces after commas": text(", "),
+    "decimal commas": text(";", cell=german),
+    "decimal commas and tabs": text("\t", cell=german),
+    "quoted": text(cell=lambda value: f'"{value}"'),
+    "quoted thousands": text(cell=lambda v: v if isinstance(v, str) else f'"{v:,}"'),
+    "title rows": "Nose export\nPoints,12\nMode,auto\n\n" + CLEAN,
+    "padded titles": "Nose export,,\nPoints,12,\n,,\n" + CLEAN,
+    "comments": "# exported: 2024\n# by: rig 2\n" + CLEAN + "# end, 12 rows\n",
+    "separator hint": "sep=;\n" + text(";"),
+    "units row": TOP + "(mV),(mV),\n" + BODY,
+    "total row": CLEAN + "Total,12345,\n",
+    "repeated header": TOP + text(rows=ROWS[:5]) + TOP + text(rows=ROWS[5:]),
+    "messages": TOP + text(rows=ROWS[:5]) + "Heater on for 60 s\n" + text(rows=ROWS[5:]),
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "empty columns": CLEAN.replace("\n", ",,\n"),
+    "row names": TOP + text(rows=[[number, *row] for number, row in enumerate(ROWS)]),
+    "crlf": CLEAN.replace("\n", "\r\n"),
+    "cr": CLEAN.replace("\n", "\r"),
+    "no last newline": CLEAN.strip(),
+    "colours": CLEAN.replace("air", "\x1b[32mair\x1b[0m"),
+    "decomposed accents": CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
+    "monitor stamps": "".join(f"12:00:{s:02}.100 -> {line}\n" for s, line in enumerate(CLEAN.splitlines())),
+    "pairs": "".join(f"mq3: {a}, mq135: {b}, label: {c}\n" for a, b, c in ROWS),
+    "a pair a line": "Ready\n"
+    + "".join(f"mq3 = {a} mV\nmq135 = {b}\nlabel = {c}\n---\n" for a, b, c in ROWS),
+    "json lines": "".join(f'{{"mq3": {a}, "mq135": {b}, "label": "{c}"}}\n' for a, b, c in ROWS),
+    **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+}
+
+
+def assert_clean(dataset):
+    assert_array_equal(dataset.values, [row[:2] for row in ROWS])
+    assert [dataset.classes[label] for label in dataset.labels] == [row[2] for row in ROWS]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_form_reads_as_the_clean_file(read, form):
+    dataset = read(FORMS[form])
+    assert [column.name for column in dataset.columns] == HEADER[:2]
+    assert_clean(dataset)
+
+
+@pytest.mark.parametrize("content", [BODY, text(";", ROWS, german), "Run 1\n" + BODY])
+def test_no_header(read, content):
+    assert_clean(read(content))
+
+
+def test_accent_far_down_a_windows_file(read):
+    content = TOP + "1.5,2,air\n" * 40_000 + "2.5,3,café\n"
+    assert read(content.encode("cp1252")).classes == ("air", "café")
+
+
+def test_workbook_has_a_recording_a_sheet(read, tmp_path):
+    workbook = openpyxl.Workbook()
+    workbook.active.append(["Notes on this experiment"])
+    for title, rows in {"air 1": ROWS[:3], "air 2": ROWS[3:6], "café 1": ROWS[6:]}.items():
+        sheet = workbook.create_sheet(title)
+        for row in (["Nose export"], [], HEADER[:2], *rows):
+            sheet.append(row[:2])
+    workbook.save(tmp_path / "nose.xlsx")
+    dataset = read(tmp_path / "nose.xlsx")
+    assert_clean(dataset)
+    assert len(dataset.recording_names) == 3
+
+
+def test_a_point_among_decimal_commas_is_not_a_thousands_mark(read):
+    assert read("a;b\n0,9;1\n1.021;2\n1,1;1\n0,8;2\n").values[:, 0].tolist() == [0.9, 1.021, 1.1, 0.8]
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (CLEAN.replace("937", "oops"), 'line 3, column "mq135": "oops" is not a number'),
+        (CLEAN.replace("100.25,900", "ERR,ERR"), 'line 2, column "mq3": "ERR"'),
+        (CLEAN.replace("937", "9_37"), '"9_37" is not a number'),
+        (CLEAN.replace("937", "9.3.7"), '"9.3.7" is not a number'),
+        (CLEAN.replace("937", '"937'), "line 3: a quotation mark is not closed"),
+        ('a,b\n"1,234",1\n"2,345",2\n', "decimal comma or a thousands mark"),
+        ("a,b\n1,5,2,5\n3,5,4,5\n", "the header has 2 names, but the rows have 4"),
+        ("", "holds no rows"),
+        (TOP, "holds no rows"),
+        (bytes(range(256)) * 20, "is not text"),
+    ],
+)
+def test_refusal_names_file_and_cause(read, content, message):
+    with pytest.raises(InputError, match=r"readings\.csv") as refusal:
+        read(content)
+    assert message in str(refusal.value)
+
+
+def test_missing_file_and_damaged_workbook(read, write, tmp_path):
+    with pytest.raises(InputError, match=r"absent\.csv: no such file"):
+        read(tmp_path / "absent.csv")
+    with pytest.raises(InputError, match="not a workbook"):
+        read(write("text", "nose.xlsx"))
+
+
+def test_text_in_a_column_that_is_not_used_does_no_harm(read):
+    assert read(CLEAN.replace("937", "oops"), columns=["mq3"]).values.shape == (12, 1)
+
+
+@pytest.mark.parametrize("gap", ["", "?", "nan", "inf", "-inf", "NA", "ovf", "1e999"])
+def test_missing_value_is_counted_and_named(read, gap):
+    dataset = read(CLEAN.replace("937", gap))
+    assert np.argwhere(np.isnan(dataset.values)).tolist() == [[1, 1]]
+    assert any("1 missing value in mq135" in note and "line 3" in note for note in dataset.notes)
+
+
+def test_rare_garbled_number_is_missing(read):
+    dataset = read(CLEAN.replace("937", "9.3.7") + BODY * 10)
+    assert np.isnan(dataset.values).sum() == 1
+    assert any("1 garbled number" in note for note in dataset.notes)
+
+
+@pytest.mark.parametrize("row", ["20.5,3", "20.5,3,", "500,20.5,3,7"])
+def test_short_shifted_or_long_row_is_never_data(read, row):
+    good = "".join(f"{500 + n},{20 + n / 10},{n % 4}\n" for n in range(8))
+    dataset = read(f"a,b,c\n{good}{row}\n{good}")
+    assert len(dataset.values) == 17
+    assert np.isnan(dataset.values[8]).all()
+    assert any("shifted" in note and "line 10" in note for note in dataset.notes)
+
+
+def test_row_that_only_lacks_its_last_value_is_kept(read):
+    good = "".join(f"{500 + n},{20 + n / 10},{n % 4}\n" for n in range(8))
+    assert_array_equal(read(f"a,b,c\n{good}503,20.2,\n{good}").values[8], [503, 20.2, np.nan])
+
+
+def test_empty_rows_are_counted(read):
+    dataset = read(TOP + ",,air\n\n" + BODY)
+    assert np.isnan(dataset.values[0]).all()
+    assert sum("Skipped 1 empty row" in note for note in dataset.notes) == 2
+
+
+def outcome(read, content):
+    try:
+        dataset = read(content)
+    except InputError as error:
+        return str(error)
+    return dataset.values.tobytes(), dataset.labels.tolist(), summarize(dataset)
+
+
+@settings(max_examples=300, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(
+    st.sampled_from([form for form in FORMS.values() if isinstance(form, str)]),
+    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 60), st.text(',;\t \n"#.:-0e5\0x', max_size=4))),
+)
+def test_damaged_file_is_read_or_refused_alike_by_both_parsers(read, monkeypatch, content, edits):
+    for where, cut, inserted in edits:
+        at = int(where * len(content))
+        content = content[:at] + inserted + content[at + cut :]
+    fast = outcome(read, content)
+    with monkeypatch.context() as patch:
+        patch.setattr(table, "_read_clean", lambda *_: None)
+        assert outcome(read, content) == fast
+
+
+@pytest.mark.parametrize(
+    ("line", "numbers"),
+    [
+        ("12, 3.5,-4\r\n", {"column1": 12, "column2": 3.5, "column3": -4}),
+        ("12\t7,", {"column1": 12, "column2": 7}),
+        ("10:00:01.250 -> Sensor Value: 155, Volts: 0.76", {"Sensor Value": 155, "Volts": 0.76}),
+        ("mq3:12 mq135:40", {"mq3": 12, "mq135": 40}),
+        ("CO=3.5 ppm T=21.5C", {"CO [ppm]": 3.5, "T [C]": 21.5}),
+        ("Warning: Temperature has reached 26 degrees.", {}),
+        ("mq3,mq135", {}),
+        ("", {}),
+    ],
+)
+def test_live_line(line, numbers):
+    assert parse_line(line) == numbers
+
+
+def test_failed_read_on_a_live_line():
+    assert math.isnan(parse_line("a: nan, b: 2")["a"])
