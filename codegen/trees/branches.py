@@ -10,17 +10,23 @@ from fuzzynose.codegen.trees.tree import Split, Tree
 # An AVR function has registers for this many features before it must save any.
 VARIABLES = "abcd"
 _COLD_WEIGHT = 0.01  # what a saved load is worth in flash, beside the share of rows that it saves time for
-_BRANCH_REACH, _JUMP_REACH = 126, 4096  # bytes that an AVR's one-word branch and jump can cross
+_HOT_SHARE = 0.02  # a leaf that takes this share of the rows is worth two bytes for a return of its own
+_NEAR_SPLITS = 11  # about what an AVR's short branch can cross
+_JUMP_REACH = 4096  # bytes, for its short jump
+_FREE_DEPTH = 8
 
 
 class Line(NamedTuple):
-    """`load` a feature; `open` a block under a condition; `close` it; or `vote`, if there is a condition under it."""
+    """`load` a feature; `open` a block, or `close` it; `return` a class, or `goto` its shared return.
 
-    kind: Literal["load", "open", "close", "vote"]
+    Where there is a variable, all but a load depend on `least <= variable <= most`, or on its opposite.
+    """
+
+    kind: Literal["load", "open", "close", "return", "goto"]
     depth: int
+    number: int = 0  # the feature or the class
     variable: str = ""
-    number: int = 0  # the feature to load, or the class to vote for
-    least: int = INT16_MIN  # the condition: least <= variable <= most, or its opposite
+    least: int = INT16_MIN
     most: int = INT16_MAX
     opposite: bool = False
 
@@ -28,27 +34,42 @@ class Line(NamedTuple):
 @dataclass(frozen=True)
 class Branches:
     lines: list[Line]
-    variables: list[str]
-    classes: list[int]
     flash_bytes: int
 
+    @property
+    def variables(self) -> list[str]:
+        return sorted({line.variable for line in self.lines if line.kind == "load"})
 
-def lay_out_branches(tree: Tree) -> Branches:
-    """The smaller child is nested and the larger follows it, so jumps are short and blocks at most log2(n) deep."""
+    @property
+    def shared_returns(self) -> list[int]:
+        return sorted({line.number for line in self.lines if line.kind == "goto"})
+
+
+class _Visit(NamedTuple):
+    node: int
+    share: float  # of the training rows
+    depth: int
+    held: dict[int, str]  # the variable that holds each feature
+
+
+def lay_out_branches(tree: Tree, is_alone: bool) -> Branches:
     splits = tree.splits
-    sizes = _sizes(splits)
-    demand = _demand(tree)
+    sizes, demand = _sizes(splits), _demand(tree)
     lines: list[Line] = []
     flash = 0
-    pending: list[Line | tuple[int, int, dict[int, str]]] = [(tree.root, 0, {})]
+
+    def leaf(share: float) -> Literal["return", "goto"]:
+        return "return" if is_alone and share >= _HOT_SHARE else "goto"
+
+    pending: list[Line | _Visit] = [_Visit(tree.root, 1.0, 0, {})]
     while pending:
         task = pending.pop()
         if isinstance(task, Line):
             lines.append(task)
             continue
-        node, depth, held = task
+        node, share, depth, held = task
         if node < 0:
-            lines.append(Line("vote", depth, number=~node))
+            lines.append(Line(leaf(share), depth, ~node))
             flash += 2
             continue
 
@@ -57,23 +78,38 @@ def lay_out_branches(tree: Tree) -> Branches:
         if split.feature not in held:
             free = [variable for variable in VARIABLES if variable not in held.values()]
             held[split.feature] = free[0] if free else held.pop(min(held, key=wanted.__getitem__))
-            lines.append(Line("load", depth, held[split.feature], split.feature))
+            lines.append(Line("load", depth, split.feature, held[split.feature]))
             flash += _load_bytes(split.feature)
-        nested, following = sorted((split.inside, split.outside), key=lambda child: sizes.get(child, 0))
-        condition = (split.low, split.high, nested != split.inside)
-        pending.append((following, depth, held))
+        is_inside = _nests_inside(split, sizes, depth)
+        nested, following = (split.inside, split.outside) if is_inside else (split.outside, split.inside)
+        nested_share = share * (split.share_inside if is_inside else 1 - split.share_inside)
+        condition = (held[split.feature], split.low, split.high, not is_inside)
+        pending.append(_Visit(following, share - nested_share, depth, held))
         if nested < 0:
-            lines.append(Line("vote", depth, held[split.feature], ~nested, *condition))
+            lines.append(Line(leaf(nested_share), depth, ~nested, *condition))
         else:
-            lines.append(Line("open", depth, held[split.feature], 0, *condition))
-            pending += [Line("close", depth), (nested, depth + 1, held)]
+            lines.append(Line("open", depth, 0, *condition))
+            pending += [Line("close", depth), _Visit(nested, nested_share, depth + 1, held)]
         read_again = any(child >= 0 and split.feature in demand[child] for child in (nested, following))
-        flash += _test_bytes(split, read_again) + 2 * (nested < 0 or 11 * sizes[nested] > _BRANCH_REACH)
+        flash += _test_bytes(split, read_again) + 2 * (nested < 0 or sizes[nested] > _NEAR_SPLITS)
 
-    classes = sorted({~child for child in tree.children if child < 0})
-    far_votes = (len(splits) + 1) * max(0, flash - _JUMP_REACH) // flash
-    variables = sorted({line.variable for line in lines if line.kind == "load"})
-    return Branches(lines, variables, classes, flash + 2 * far_votes + 4 * len(classes))
+    far_leaves = (len(splits) + 1) * max(0, flash - _JUMP_REACH) // flash
+    classes = len({child for child in tree.children if child < 0})
+    return Branches(lines, flash + 2 * far_leaves + 4 * classes)
+
+
+def _nests_inside(split: Split, sizes: dict[int, int], depth: int) -> bool:
+    """Whether the inside child is the one to fall through to, while the other is jumped to.
+
+    That is the likelier child, unless only the smaller one can be crossed by a short branch. Past a few
+    levels it is always the smaller, which bounds the nesting by the logarithm of the tree's size.
+    """
+    inside, outside = sizes.get(split.inside, 0), sizes.get(split.outside, 0)
+    if inside == outside or (
+        depth < _FREE_DEPTH and (inside > _NEAR_SPLITS) == (outside > _NEAR_SPLITS) and inside and outside
+    ):
+        return split.share_inside >= 0.5
+    return inside < outside
 
 
 def _sizes(splits: list[Split]) -> dict[int, int]:

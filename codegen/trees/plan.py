@@ -28,7 +28,7 @@ def plan_trees(trees: Sequence[Tree], feature_count: int, class_count: int, opti
     if table and table.size <= AVR_ARRAY_BYTES:
         branches, walking = [], table.flash_bytes
     else:
-        branches = [lay_out_branches(tree) for tree in trees]
+        branches = [lay_out_branches(tree, len(trees) == 1) for tree in trees]
         walking = sum(tree.flash_bytes + 24 for tree in branches)
     is_forest = len(trees) > 1
     voting = 250 if is_forest else 60

@@ -18,6 +18,7 @@ from fuzzynose.codegen.trees.tree import Split, Tree
 AVR_ARRAY_BYTES = 32767  # avr-gcc's largest object
 _NIBBLE_CLASSES = 12  # with more, too few links are left for skips
 _BYTE_CLASSES = 72
+_PACKED_BITS = 12
 _MOST_SPLIT_BYTES = 12  # a band with a far link
 
 
@@ -25,18 +26,14 @@ _MOST_SPLIT_BYTES = 12  # a band with a far link
 class Format:
     class_count: int
     feature_count: int
-    threshold_bits: int  # under 16, the feature shares the threshold's word
-    threshold_base: int  # taken off thresholds that share their word
+    is_packed: bool  # whether a key is one word: a nibble for the feature, and 12 bits of threshold
+    threshold_base: int  # taken off packed thresholds
     far_bytes: int  # of a distance that no link can hold; 0 if there is none
 
     @property
-    def is_packed(self) -> bool:
-        return self.threshold_bits < 16
-
-    @property
     def is_offset(self) -> bool:
-        """Whether a feature's byte is twice its index, which saves the loop a shift."""
-        return not self.is_packed and self.feature_count <= 128
+        """Whether a key holds twice the feature's index, which saves the loop a shift."""
+        return self.feature_count <= (8 if self.is_packed else 128)
 
     @property
     def has_nibbles(self) -> bool:
@@ -69,9 +66,10 @@ class Format:
         return -self.far_bytes % self.skip_unit
 
     def key(self, feature: int, threshold: int) -> bytes:
+        feature <<= self.is_offset
         if self.is_packed:
-            return (feature << self.threshold_bits | threshold - self.threshold_base).to_bytes(2, "little")
-        return bytes([feature << self.is_offset]) + threshold.to_bytes(2, "little", signed=True)
+            return (feature << _PACKED_BITS | threshold - self.threshold_base).to_bytes(2, "little")
+        return bytes([feature]) + threshold.to_bytes(2, "little", signed=True)
 
     def skip(self, distance: int) -> bytes:
         link = self.first_skip + distance // self.skip_unit
@@ -123,11 +121,9 @@ def pack(trees: Sequence[Tree], feature_count: int, class_count: int) -> Table:
     }
     thresholds -= {INT16_MIN, INT16_MAX + 1}
     least, most = min(thresholds, default=0), max(thresholds, default=0)
-    bits = 16 - max(3, (feature_count - 1).bit_length())
-    base = 0 if least >= 0 and most < 1 << bits else least
-    if most - base >= 1 << bits:
-        bits, base = 16, 0
-    near = Format(class_count, feature_count, bits, base, far_bytes=0)
+    is_packed = feature_count <= 16 and most - least < 1 << _PACKED_BITS
+    base = least if is_packed and (least < 0 or most >= 1 << _PACKED_BITS) else 0
+    near = Format(class_count, feature_count, is_packed, base, far_bytes=0)
     fits_16_bits = _MOST_SPLIT_BYTES * max(len(tree.feature) for tree in trees) < 1 << 16
     far = replace(near, far_bytes=2 if fits_16_bits else 4)
     packed = [_pack_tree(tree, far) for tree in trees]

@@ -29,6 +29,11 @@ class Split(NamedTuple):
     def is_band(self) -> bool:
         return self.low > INT16_MIN and self.high < INT16_MAX
 
+    @property
+    def share_inside(self) -> float:
+        """Never 0 or 1, since some rows went each way."""
+        return min(max(self.percent_inside, 0.25), 99.75) / 100
+
     def narrow(self, bounds: Bounds) -> tuple[Bounds, Bounds]:
         """What is known in the inside child and in the outside one."""
         least, most = bounds.get(self.feature, ANY_VALUE)
@@ -83,9 +88,8 @@ class Tree(Frozen):
     def shares(self) -> list[float]:
         """The rough share of the training rows that came to each split. They add up to the mean depth."""
         shares = [1.0] * len(self.feature)
-        for node in reversed(range(len(shares))):
-            inside = (self.percent_inside[node] + 0.5) / 101
-            for child, part in ((self.inside[node], inside), (self.outside[node], 1 - inside)):
+        for node, split in reversed(list(enumerate(self.splits))):
+            for child, part in ((split.inside, split.share_inside), (split.outside, 1 - split.share_inside)):
                 if child >= 0:
                     shares[child] = shares[node] * part
         return shares
