@@ -62,6 +62,8 @@ def open_sheets(path: Path) -> list[Sheet]:
     is_stamped = 2 * sum(map(bool, stamps)) > sum(map(bool, head))
     if headings := pair_headings(lines):
         return _open_rows(path, "", "name: value pairs", lambda: log_rows(headings, is_stamped, file.lines()))
+    is_record = head[0].startswith(_RECORD_HEADER)
+    head = list(map(_without_guards, head)) if is_record else head
     delimiter = _sniff(lines)
     split = partial(_split_delimited, path, delimiter, is_stamped)
     layout = find_layout(str(path), split(1, "\n".join(head) + "\n", strict=False)[1], delimiter)
@@ -71,11 +73,16 @@ def open_sheets(path: Path) -> list[Sheet]:
 
     def blocks() -> Iterator[Block]:
         for first, text in file.blocks():
-            if head[0].startswith(_RECORD_HEADER) and not text.endswith("\n"):
-                text = text[: text.rfind("\n") + 1] + "0"  # cut off, perhaps within a number: make it short
+            if is_record:  # a last line with no end was cut off, perhaps within a number: make it short
+                text = _without_guards(text if text.endswith("\n") else text[: text.rfind("\n") + 1] + "0")
             yield Block(partial(split, first, text), text if is_plain else "", delimiter, first)
 
     return [Sheet(path, "", _DELIMITERS[delimiter], layout, blocks)]
+
+
+def _without_guards(text: str) -> str:
+    """Less the apostrophes by which `record` keeps a spreadsheet from running a name as a formula."""
+    return re.sub(r"""(,"?)'(?=[=+@-])""", r"\1", text) if "'" in text else text
 
 
 def _sniff(lines: Sequence[str]) -> str:

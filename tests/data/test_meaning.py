@@ -8,6 +8,7 @@ from fuzzynose.data.dataset import UNLABELLED, Column
 from fuzzynose.data.labels import class_in_name
 from fuzzynose.data.suspects import find_suspects, leave_out_suspects
 from fuzzynose.errors import InputError
+from fuzzynose.link.recording import csv_line
 
 
 def table(header, *columns):
@@ -217,6 +218,11 @@ def test_recorded_file_keeps_transitions_and_drops_a_cut_off_line(read):
     assert dataset.columns == (Column(name="mq3", unit="kOhm"),)
     assert dataset.labels.tolist() == [0, UNLABELLED, 1, UNLABELLED]
     assert_array_equal(dataset.values[:, 0], [9, 7, 3, np.nan])
+
+
+def test_recorded_names_come_back_as_given(read):
+    dataset = read(csv_line(["time [s]", "label", "=a"]) + csv_line([0, "-x, y", 1]) + csv_line([1, "@z", 2]))
+    assert (names(dataset), dataset.classes) == (["=a"], ("-x, y", "@z"))
 
 
 def test_huerta_pair_of_files(read, write, tmp_path):
