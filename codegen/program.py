@@ -11,8 +11,8 @@ from pydantic import Field, model_validator
 from fuzzynose.codegen.channel import Channel, Name
 from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.judgement import Confidence, Envelope
-from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.lamda.lessons import Lessons
+from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.quantities import Quantity, quantities_of
 from fuzzynose.codegen.signals import Signal, check_signals
 from fuzzynose.codegen.trees.model import Trees

@@ -1,5 +1,6 @@
 """The `fuzzynose` program: finds the commands and turns errors into exit statuses."""
 
+import io
 import os
 import pkgutil
 import sys
@@ -44,6 +45,8 @@ def _fail(message: str, status: int) -> NoReturn:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is spelled out
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="fuzzynose")
     except FuzzynoseError as error:

@@ -20,7 +20,11 @@ def print_evaluation(evaluation: "Evaluation") -> None:
     interval = " (95% interval {:.0%} to {:.0%})".format(*evaluation.interval) if evaluation.interval else ""
     print(f"Accuracy: {evaluation.accuracy:.1%}{interval}")
     rows = counted(evaluation.rows, "row")
-    within = f" of {counted(evaluation.recordings, 'recording')}" if evaluation.recordings < evaluation.rows else ""
+    within = (
+        f" of {counted(evaluation.recordings, 'recording')}"
+        if evaluation.recordings < evaluation.rows
+        else ""
+    )
     print(f"  on {rows}{within}: {printable(evaluation.method)}")
     for words, share in (
         ("after warm-up", evaluation.settled_accuracy),
@@ -29,7 +33,10 @@ def print_evaluation(evaluation: "Evaluation") -> None:
     ):
         if share is not None:
             print(f"  {share:.1%} {words}")
-    print("Status:", ", ".join(f"{n / evaluation.rows:.1%} {word}" for word, n in evaluation.statuses.items() if n))
+    print(
+        "Status:",
+        ", ".join(f"{n / evaluation.rows:.1%} {word}" for word, n in evaluation.statuses.items() if n),
+    )
     print()
     _print_classes(evaluation)
 
@@ -37,12 +44,24 @@ def print_evaluation(evaluation: "Evaluation") -> None:
 def _print_classes(evaluation: "Evaluation") -> None:
     names = [printable(name) for name in evaluation.classes]
     is_narrow = len(names) <= _MOST_MATRIX_CLASSES
-    table = [["class", "rows", "recall", "precision", *([f"as {n}" for n in names] if is_narrow else ["taken for"])]]
+    table = [
+        [
+            "class",
+            "rows",
+            "recall",
+            "precision",
+            *([f"as {n}" for n in names] if is_narrow else ["taken for"]),
+        ]
+    ]
     for index, (each, counts) in enumerate(zip(evaluation.per_class, evaluation.confusion, strict=True)):
         shares = ["-" if share is None else f"{share:.1%}" for share in (each.recall, each.precision)]
-        mistakes = sorted(((n, names[other]) for other, n in enumerate(counts) if n and other != index), reverse=True)
+        mistakes = sorted(
+            ((n, names[other]) for other, n in enumerate(counts) if n and other != index), reverse=True
+        )
         worst = ", ".join(f"{name} {n:,}" for n, name in mistakes[:3])
-        table.append([names[index], f"{each.rows:,}", *shares, *([f"{n:,}" for n in counts] if is_narrow else [worst])])
+        table.append(
+            [names[index], f"{each.rows:,}", *shares, *([f"{n:,}" for n in counts] if is_narrow else [worst])]
+        )
     print_table(table, text_columns=(0,) if is_narrow else (0, 4))
 
 
@@ -50,5 +69,8 @@ def print_table(rows: Sequence[Sequence[str]], text_columns: Sequence[int]) -> N
     """Text is set to the left, and numbers to the right."""
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        cells = (cell.ljust(widths[i]) if i in text_columns else cell.rjust(widths[i]) for i, cell in enumerate(row))
+        cells = (
+            cell.ljust(widths[i]) if i in text_columns else cell.rjust(widths[i])
+            for i, cell in enumerate(row)
+        )
         print("  ".join(cells).rstrip())

@@ -27,7 +27,12 @@ class Predictions:
         codes = np.concatenate(
             [
                 np.ravel_multi_index(
-                    (part.status, np.where(part.cause >= Cause.MISSING, _NO_CLASS, part.nearest), part.confidence), shape
+                    (
+                        part.status,
+                        np.where(part.cause >= Cause.MISSING, _NO_CLASS, part.nearest),
+                        part.confidence,
+                    ),
+                    shape,
                 )
                 for part in parts
             ]
@@ -37,7 +42,12 @@ class Predictions:
         for code in np.flatnonzero(np.bincount(codes)).tolist():
             status, nearest, percent = map(int, np.unravel_index(code, shape))
             name = "" if nearest == _NO_CLASS else program.classes[nearest]
-            self._verdicts[code] = (Status(status).word, name if status == Status.OK else "", name, percent / 100)
+            self._verdicts[code] = (
+                Status(status).word,
+                name if status == Status.OK else "",
+                name,
+                percent / 100,
+            )
 
     def records(self) -> list[dict[str, Any]]:
         records = {code: dict(zip(COLUMNS, verdict, strict=True)) for code, verdict in self._verdicts.items()}

@@ -1,13 +1,14 @@
 """The room that a model may take, and shrinking a candidate until it fits."""
 
+import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from fuzzynose.codegen.library import Estimate, estimate
+from fuzzynose.codegen.library import estimate
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.errors import InputError
-from fuzzynose.project.footprint import room_for_model
+from fuzzynose.project.plan import spare_bytes
 from fuzzynose.rig.boards import board_named
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.fitting import NothingToLearn, Trainer
@@ -46,7 +47,11 @@ class Budget:
             program = trainer.finish(fitted)
             if self._fits(program):
                 return Sized(candidate, program, estimate(program, "size").flash_bytes)
-            if candidate.kind == "forest" and settings.trees is None and (count := self._trees_that_fit(trainer, fitted)):
+            if (
+                candidate.kind == "forest"
+                and settings.trees is None
+                and (count := self._trees_that_fit(trainer, fitted))
+            ):
                 candidate = replace(candidate, trees=count)
             elif candidate.kind != "lamda" and candidate.leaves > 2:
                 assert isinstance(fitted.classifier, Trees)
@@ -67,23 +72,25 @@ class Budget:
         assert isinstance(forest, Trees)
 
         def is_too_big(count: int) -> bool:
-            return not self._fits(trainer.finish(fitted.model_copy(update={"classifier": forest.first(count)})))
+            return not self._fits(
+                trainer.finish(fitted.model_copy(update={"classifier": forest.first(count)}))
+            )
 
         counts = range(_FEWEST_TREES, len(forest.trees))
         fitting = bisect_left(counts, True, key=is_too_big)
         return counts[fitting - 1] if fitting else 0
 
     def _fits(self, program: Program) -> bool:
-        size: Estimate = estimate(program, "size")
-        needs = {"flash": size.flash_bytes + _CALIBRATION_BYTES, "RAM": size.state_bytes + size.stack_bytes}
-        room = {"flash": self._settings.flash_bytes, "RAM": self._settings.ram_bytes}
+        settings, size = self._settings, estimate(program, "size")
+        needs = (size.flash_bytes + _CALIBRATION_BYTES, size.state_bytes + size.stack_bytes)
+        room = [settings.flash_bytes or math.inf, settings.ram_bytes or math.inf]
         if self.board:
-            on_board = room_for_model(board_named(self.board), self._settings.rig, program)
-            room = {key: min(have, room[key] or have) for key, have in zip(room, on_board, strict=True)}
+            flash, ram = spare_bytes(board_named(self.board), settings.rig, program)
+            room = [min(room[0], size.flash_bytes + flash), min(room[1], needs[1] + ram)]
         over = [
-            (needs[key] / max(have, 1), f"{needs[key]:,} bytes of {key}, and has {max(have, 0):,}")
-            for key, have in room.items()
-            if have is not None and needs[key] > have
+            (need / max(have, 1), f"{need:,} bytes of {memory}, and has {max(have, 0):,}")
+            for memory, need, have in zip(("flash", "RAM"), needs, room, strict=True)
+            if need > have
         ]
         self._misses += [max(over)] if over else []
         return not over

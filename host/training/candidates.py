@@ -9,16 +9,25 @@ from fuzzynose.errors import InputError
 from fuzzynose.estimators.fgdt import FGDTClassifier
 from fuzzynose.estimators.forest import FuzzyForestClassifier
 from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.lamda.parameters import column_parameters
 from fuzzynose.limits import MAX_FEATURES
 from fuzzynose.text import counted
 from fuzzynose.training.features import FEATURES_A_SENSOR
 from fuzzynose.training.settings import FeatureChoice, Kind, Settings
 
 _TREES = 32
+_BY_COLUMN = {
+    "column_adequacy",
+    "pairs",
+    "sigma",
+    "confidence_interval",
+    "similarity",
+}  # these need raw features
 _LAMDA_VARIANTS: tuple[Mapping[str, Any], ...] = (
+    {"adequacy": "triangular", "connective": "minmax"},
     {"adequacy": "gaussian", "connective": "probabilistic", "exigency": 1.0},
     {"adequacy": "gaussian", "connective": "minmax"},
-    {"adequacy": "triangular", "connective": "minmax"},
+    {"adequacy": "triangular", "connective": "minmax", "widen": True},
     {"adequacy": "binomial", "connective": "probabilistic"},
 )
 
@@ -38,7 +47,7 @@ class Candidate:
         if self.kind == "fgdt":
             return FGDTClassifier(self.leaves, random_state=seed)
         return FuzzyForestClassifier(
-            self.trees, self.leaves, max_features=0.3, criterion="gini", bands=False, random_state=seed
+            self.trees, self.leaves, max_features=0.5, criterion="gini", bands=False, random_state=seed
         )
 
     @property
@@ -46,7 +55,8 @@ class Candidate:
         shape = f"up to {self.leaves} leaves"
         if self.kind == "lamda":
             adequacy = self.lamda["adequacy"] if isinstance(self.lamda["adequacy"], str) else "mixed"
-            shape = f"{adequacy}, {self.lamda['connective']}"
+            widened = "widened " if self.lamda.get("widen") else ""
+            shape = f"{widened}{adequacy}, {self.lamda['connective']}"
         elif self.kind == "forest":
             shape = f"{counted(self.trees, 'tree')} of {shape}"
         smoothed = f", smoothed over {1 << self.smoothing} rows" if self.smoothing else ""
@@ -55,12 +65,12 @@ class Candidate:
 
 def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
     """The first is the favourite, which another must beat by more than chance."""
-    has_categories = any(column.categories for column in dataset.columns)
+    by_kind_of_column = column_parameters(dataset.columns)
+    fixed = {**by_kind_of_column, **settings.lamda}
+    is_by_column = bool(fixed.keys() & _BY_COLUMN) or not isinstance(fixed.get("adequacy", ""), str)
     if settings.features not in ("auto", "raw"):
-        _require_stream(dataset, settings.features, has_categories)
-    streams = dataset.is_series and not has_categories and not any(
-        column.name.casefold().endswith(("_lo", "_hi")) for column in dataset.columns
-    )
+        _require_stream(dataset, settings.features, is_by_column)
+    streams = dataset.is_series and not by_kind_of_column
 
     def feature_sets(*names: FeatureChoice) -> list[FeatureChoice]:
         if settings.features != "auto":
@@ -80,12 +90,10 @@ def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
                 for size in sizes:
                     yield Candidate(kind, name, settings.max_leaves or int(size * leaves))
         else:
-            # Widths and thresholds that the user gave are in the readings' units.
-            is_tuned = settings.lamda.keys() - {"connective", "exigency", "limit"}
-            is_plain = is_tuned <= {"adequacy"} and isinstance(settings.lamda.get("adequacy", ""), str)
-            for name in feature_sets("smooth", "raw") if is_plain else feature_sets("raw"):
+            for name in feature_sets("raw") if is_by_column else feature_sets("smooth", "raw"):
                 for variant in _LAMDA_VARIANTS:
-                    yield Candidate(kind, name, lamda={**variant, **settings.lamda})
+                    if "widen" not in variant or fixed.get("adequacy", "crisp") in ("crisp", "triangular"):
+                        yield Candidate(kind, name, lamda={**variant, **fixed})
 
     unique: list[Candidate] = []
     for kind in settings.kinds:
@@ -97,10 +105,15 @@ def _is_within_limit(dataset: Dataset, name: FeatureChoice) -> bool:
     return len(dataset.columns) * FEATURES_A_SENSOR.get(name, 1) <= MAX_FEATURES
 
 
-def _require_stream(dataset: Dataset, name: FeatureChoice, has_categories: bool) -> None:
-    if has_categories or not (dataset.is_series or name in ("levels", "rs+t+h")):
+def _require_stream(dataset: Dataset, name: FeatureChoice, is_by_column: bool) -> None:
+    if is_by_column:
         raise InputError(
-            f"--features {name}: needs numbers that follow one another in time. "
+            f"--features {name}: does not go with categories, intervals or LAMDA options that name a column "
+            "or a width. Use --features raw."
+        )
+    if not (dataset.is_series or name in ("levels", "rs+t+h")):
+        raise InputError(
+            f"--features {name}: needs rows that follow one another in time. "
             "Use --features raw, or --rows series if these rows do."
         )
     if not _is_within_limit(dataset, name):

@@ -16,7 +16,10 @@ def find_confounds(dataset: Dataset, folds: Folds) -> list[str]:
     rows = np.flatnonzero(dataset.labels != UNLABELLED)
     rows = rows[:: 1 + len(rows) // _MOST_ROWS]
     chance = np.bincount(dataset.labels[rows]).max() / len(rows)
-    suspects = {"date": [] if dataset.days is None else [dataset.days], "climate": [*dataset.climate.values()]}
+    suspects = {
+        "date": [] if dataset.days is None else [dataset.days],
+        "climate": [*dataset.climate.values()],
+    }
     cautions = []
     for name, columns in suspects.items():
         if columns and dataset.is_series:

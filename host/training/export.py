@@ -41,7 +41,9 @@ def period_ms(period_s: float | None) -> int | None:
 def program_of(estimator: Any, X: ArrayLike, names: Sequence[str] | None, period_s: float | None) -> Program:
     """With no held-out rows to calibrate on, its confidence is 0, for "not known"."""
     check_is_fitted(estimator)
-    values = np.asarray(X, dtype=np.float64)
+    is_lamda = isinstance(estimator, LAMDAClassifier)
+    values = estimator.encode(X) if is_lamda else np.asarray(X, dtype=np.float64)
+    categories = estimator.categories_ if is_lamda else {}
     if names is None:
         names = list(
             getattr(estimator, "feature_names_in_", [f"x{index}" for index in range(values.shape[1])])
@@ -50,7 +52,9 @@ def program_of(estimator: Any, X: ArrayLike, names: Sequence[str] | None, period
         raise InputError(
             f"The estimator has {estimator.n_features_in_} inputs. Give X and names with as many."
         )
-    inputs = fit_channels([Column(name=name) for name in names], values)
+    inputs = fit_channels(
+        [Column(name=name, categories=categories.get(i, ())) for i, name in enumerate(names)], values
+    )
     return Program(
         inputs=inputs,
         period_ms=period_ms(period_s),

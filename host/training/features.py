@@ -15,7 +15,15 @@ from fuzzynose.data.dataset import Dataset
 from fuzzynose.training.humidity import find_climate, fit_filter
 from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice
 
-FEATURES_A_SENSOR = {"raw": 1, "levels": 1, "activity": 2, "smooth": 2, "two-speed": 3, "departures": 5, "rs+fs": 2}
+FEATURES_A_SENSOR = {
+    "raw": 1,
+    "levels": 1,
+    "activity": 2,
+    "smooth": 2,
+    "two-speed": 3,
+    "departures": 5,
+    "rs+fs": 2,
+}
 _FEATURES_WITH_PAIRS = 112  # differences between sensors are added up to this many features in all
 _SAMPLE_ROWS = 200_000
 
@@ -31,7 +39,7 @@ def time_scale(dataset: Dataset) -> int:
     """Running features look back about 2**this rows: an eighth of a usual recording's stretch of one label."""
     edges = np.flatnonzero(dataset.starts | (np.diff(dataset.labels, prepend=-2) != 0))
     lengths = np.diff(edges, append=len(dataset.labels))[dataset.labels[edges] >= 0]
-    return int(np.clip(round(math.log2(np.median(lengths) / 8)), 2, 8))
+    return int(np.clip(round(math.log2(np.median(lengths) / 8)), 3, 8))
 
 
 def warm_up_of(name: FeatureChoice, scale: int) -> int:
@@ -41,7 +49,11 @@ def warm_up_of(name: FeatureChoice, scale: int) -> int:
 
 
 def fit_features(
-    name: FeatureChoice, inputs: Sequence[Channel], readings: Int16Array, starts: NDArray[np.bool_], scale: int
+    name: FeatureChoice,
+    inputs: Sequence[Channel],
+    readings: Int16Array,
+    starts: NDArray[np.bool_],
+    scale: int,
 ) -> FeatureSet:
     signals: list[Signal] = []
 
@@ -103,7 +115,9 @@ def _usual_changes(
 ) -> list[float]:
     """Each level's mean absolute change from row to row, in the median recording."""
     readings, starts = readings[:_SAMPLE_ROWS], starts[:_SAMPLE_ROWS]
-    table = Frontend(inputs, levels, may_miss=False, warm_up=0).run(readings, starts).table(range(len(levels)))
+    table = (
+        Frontend(inputs, levels, may_miss=False, warm_up=0).run(readings, starts).table(range(len(levels)))
+    )
     changes = np.abs(np.diff(table.astype(np.int32), axis=0, prepend=0))
     changes[starts] = 0
     firsts = np.flatnonzero(starts)

@@ -20,7 +20,7 @@ from fuzzynose.training.settings import FeatureChoice
 from fuzzynose.training.stream import Stream
 
 # Neighbouring rows are near copies, so a spread-out sample fits as well as all of them do.
-_MOST_ROWS = {"fgdt": 100_000, "lamda": 100_000, "forest": 16_000}
+_MOST_ROWS = {"fgdt": 100_000, "forest": 16_000, "envelope": 100_000}
 _MOST_CELLS = 1_000_000  # of rows x streaming features, which bounds the time that a tree takes
 _CARRIED_WEIGHT = 0.5
 
@@ -45,7 +45,7 @@ class Trainer:
         self.feature_set = fit_features(features, self.inputs, readings, stream.starts, time_scale)
 
         self._is_raw = features == "raw"
-        most = _MOST_ROWS["fgdt"] if self._is_raw else _MOST_CELLS // len(self.feature_set.features)
+        most = len(readings) if self._is_raw else _MOST_CELLS // len(self.feature_set.features)
         chosen = self._choose_rows(stream, readings, most)
         self._signals = self._signals_at(readings, stream.starts, chosen)
         self._labels = stream.labels[chosen]
@@ -66,7 +66,9 @@ class Trainer:
             usable = usable[_sample(self._labels[usable], _MOST_ROWS[candidate.kind], self._seed)]
         quantities = quantities_of(feature_set.signals, self.inputs)
         scales = [quantities[index].scale if is_lamda else Scale() for index in feature_set.features]
-        values = np.column_stack([scale.decode(column) for scale, column in zip(scales, table[usable].T, strict=True)])
+        values = np.column_stack(
+            [scale.decode(column) for scale, column in zip(scales, table[usable].T, strict=True)]
+        )
         estimator = candidate.estimator(self._seed)
         estimator.fit(values, self._labels[usable], sample_weight=self._weights[usable])
         return Program(
@@ -91,7 +93,8 @@ class Trainer:
         signals, new_index = needed_for(program.signals, [*features, *watched])
         envelope = None
         if watched:
-            own = ~self._is_carried
+            own = np.flatnonzero(~self._is_carried)
+            own = own[_sample(self._labels[own], _MOST_ROWS["envelope"], self._seed)]
             table, labels = self._signals[own][:, watched], self._labels[own]
             by_class = [table[labels == self._dataset.classes.index(name)] for name in program.classes]
             envelope = fit_envelope([new_index[index] for index in watched], by_class)
@@ -99,9 +102,7 @@ class Trainer:
         pruned = {"signals": signals, "features": features, "classifier": classifier, "envelope": envelope}
         return Program.model_validate(dict(program, **pruned)).without_unread_inputs()
 
-    def _choose_rows(
-        self, stream: Stream, readings: Int16Array, most: int
-    ) -> NDArray[np.bool_]:
+    def _choose_rows(self, stream: Stream, readings: Int16Array, most: int) -> NDArray[np.bool_]:
         usable = (stream.labels != UNLABELLED) & (readings != MISSING).any(axis=1)
         settled = usable & (stream.ages >= self._warm_up)
         # A class whose recordings all end during the warm-up is still learned.
@@ -111,7 +112,9 @@ class Trainer:
         usable[usable] = _sample(stream.labels[usable], most, self._seed)
         return np.asarray(usable)
 
-    def _signals_at(self, readings: Int16Array, starts: NDArray[np.bool_], chosen: NDArray[np.bool_]) -> Int16Array:
+    def _signals_at(
+        self, readings: Int16Array, starts: NDArray[np.bool_], chosen: NDArray[np.bool_]
+    ) -> Int16Array:
         """Chosen rows x signals; MISSING where a signal's input is."""
         signals = self.feature_set.signals
         frontend = Frontend(self.inputs, signals, may_miss=True, warm_up=self._warm_up)

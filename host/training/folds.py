@@ -26,8 +26,11 @@ class Folds:
         return np.asarray((self.of_row != fold) & (self.also_barred != fold))
 
 
-def make_folds(dataset: Dataset, seed: int = 0) -> Folds:
-    """Whole recordings, each class's dealt out in turn. A class with one recording is cut into blocks."""
+def make_folds(dataset: Dataset) -> Folds:
+    """Whole recordings, each class's dealt out in turn. A class with one recording is cut into blocks.
+
+    They are dealt in the order read, so that a day's or a place's recordings tend to be held out together.
+    """
     groups = np.unique(dataset.groups, return_inverse=True)[1][dataset.recordings]
     labelled = dataset.labels != UNLABELLED
     pairs = np.unique(groups[labelled] * len(dataset.classes) + dataset.labels[labelled])
@@ -41,7 +44,7 @@ def make_folds(dataset: Dataset, seed: int = 0) -> Folds:
     dealt_as[pair_groups[commonest_first]] = pair_classes[commonest_first]
     most = int(np.bincount(dealt_as[dealt_as != UNLABELLED]).max())
     count = MAX_FOLDS if len(lonely) else min(max(most, 2), MAX_FOLDS)
-    order = np.lexsort((np.random.default_rng(seed).permutation(len(dealt_as)), dealt_as))
+    order = np.argsort(dealt_as, kind="stable")
     of_group = np.empty(len(order), np.int8)
     of_group[order] = np.arange(len(order)) % count
 

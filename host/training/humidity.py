@@ -23,7 +23,9 @@ def find_climate(inputs: Sequence[Channel]) -> tuple[int, int]:
     return quantities.index("humidity"), quantities.index("temperature")
 
 
-def fit_filter(inputs: Sequence[Channel], sensor: int, readings: Int16Array, starts: NDArray[np.bool_]) -> Filtered:
+def fit_filter(
+    inputs: Sequence[Channel], sensor: int, readings: Int16Array, starts: NDArray[np.bool_]
+) -> Filtered:
     """Least squares of ln(R(t) / R(t-1)) on dH, dH^2 and dH dT, without an intercept."""
     humidity, temperature = find_climate(inputs)
     scale = inputs[sensor].scale
@@ -38,10 +40,17 @@ def fit_filter(inputs: Sequence[Channel], sensor: int, readings: Int16Array, sta
     return filter_with(b, sensor, humidity, temperature, bias)
 
 
-def filter_with(b: NDArray[np.float64], sensor: int, humidity: int, temperature: int, bias: int = 0) -> Filtered:
+def filter_with(
+    b: NDArray[np.float64], sensor: int, humidity: int, temperature: int, bias: int = 0
+) -> Filtered:
     """`b` is for the inputs' integers; it keeps as many bits of fraction as fit."""
     bits = int(np.clip(COEFFICIENT_MAX.bit_length() - 1 - np.frexp(np.abs(b).max())[1], FILTER_BITS, 60))
     fixed = np.rint(np.clip(np.ldexp(b, bits), -COEFFICIENT_MAX, COEFFICIENT_MAX)).astype(int)
     return Filtered(
-        input=sensor, humidity=humidity, temperature=temperature, bias=bias, b=tuple(fixed.tolist()), bits=bits
+        input=sensor,
+        humidity=humidity,
+        temperature=temperature,
+        bias=bias,
+        b=tuple(fixed.tolist()),
+        bits=bits,
     )

@@ -69,7 +69,9 @@ def evaluate(program: Program, dataset: Dataset) -> Evaluation:
     carried = run(program, stream.back_to_back(0), classes) if program.warm_up else None
     evaluation = summarise(outcomes, carried, dataset, classes, "the data given")
     if strangers := classes[len(program.classes) :]:
-        caution = f"The model does not know these classes, so their rows count as wrong: {', '.join(strangers)}."
+        caution = (
+            f"The model does not know these classes, so their rows count as wrong: {', '.join(strangers)}."
+        )
         return evaluation.model_copy(update={"cautions": (caution,)})
     return evaluation
 

@@ -23,6 +23,7 @@ from fuzzynose.training.workers import Workers
 
 _MOST_ROWS = 200_000  # a search on more looks at stretches of them
 _STRETCH_ROWS = 2048
+_DOUBT = 0.03
 
 
 @dataclass(frozen=True)
@@ -38,12 +39,17 @@ class Results:
         return float(self.right[index].sum() / max(self.rows.sum(), 1))
 
     def best(self, blind_to: int = -1) -> int:
-        """The entry surest to beat the first, judged without one fold. A gain within its error is luck."""
+        """The entry surest to beat the first, judged without one fold.
+
+        Among many entries some gain by luck, so a gain is marked down by its variance: by a third of
+        a point if its standard error is one point, and by three if it is three.
+        """
         seen = self.fold != blind_to
         if not self.rows[seen].any():
             return 0
         gains, rows = self.right[:, seen] - self.right[0, seen], self.rows[seen]
-        return int(np.argmax([gain.sum() / rows.sum() - standard_error(gain, rows) for gain in gains]))
+        marks = [gain.sum() / rows.sum() - standard_error(gain, rows) ** 2 / _DOUBT for gain in gains]
+        return int(np.argmax(marks))
 
 
 class Search:
@@ -68,15 +74,24 @@ class Search:
 
         def size(name: FeatureChoice) -> list[Sized | None]:
             trainer = self.trainer(self._searched, name)
-            return [budget.shrink(trainer, each, self._smoothings[-1]) for each in candidates if each.features == name]
+            return [
+                budget.shrink(trainer, each, self._smoothings[-1])
+                for each in candidates
+                if each.features == name
+            ]
 
-        by_name = {name: iter(sizes) for name, sizes in zip(names, self._workers.map(size, names), strict=True)}
+        by_name = {
+            name: iter(sizes) for name, sizes in zip(names, self._workers.map(size, names), strict=True)
+        }
         sized: list[Sized] = []
         for each in (next(by_name[candidate.features]) for candidate in candidates):
             if each and each.candidate not in [other.candidate for other in sized]:
                 sized.append(each)
 
-        keys = self._dataset.groups[self._dataset.recordings].astype(np.int64) * self._folds.count + self._folds.of_row
+        keys = (
+            self._dataset.groups[self._dataset.recordings].astype(np.int64) * self._folds.count
+            + self._folds.of_row
+        )
         units, unit_of_row = np.unique(keys, return_inverse=True)
         right = np.zeros((len(sized), len(self._smoothings), len(units)))
 
@@ -97,7 +112,9 @@ class Search:
         rows = np.bincount(unit_of_row[self._is_settled], minlength=len(units))
         return Results(entries, right.reshape(len(entries), len(units)), rows, units % self._folds.count)
 
-    def _rows_right(self, candidates: Sequence[Candidate], fold: int) -> Iterator[tuple[int, int, NDArray[np.intp], float]]:
+    def _rows_right(
+        self, candidates: Sequence[Candidate], fold: int
+    ) -> Iterator[tuple[int, int, NDArray[np.intp], float]]:
         """For each candidate and smoothing, by index: held-out rows that it gets right, and their weight.
 
         A time series is played twice, each recording afresh and all back to back, at half the weight.
@@ -123,7 +140,12 @@ class Search:
                 for turn, shift in enumerate(self._smoothings):
                     if shift:
                         nearest = smooth(scores, shift, sensed.fresh, np.zeros(256, np.int64)).argmax(axis=1)
-                    yield index, turn, stream.rows[counts & (labels[nearest] == stream.labels)], 1 / len(streams)
+                    yield (
+                        index,
+                        turn,
+                        stream.rows[counts & (labels[nearest] == stream.labels)],
+                        1 / len(streams),
+                    )
 
 
 def _stretches(dataset: Dataset) -> NDArray[np.bool_]:

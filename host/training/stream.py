@@ -44,5 +44,7 @@ class Stream:
         names = [column.name for column in self.dataset.columns]
         readings = np.empty((len(self.rows), len(inputs)), np.int16)
         for index, channel in enumerate(inputs):
-            readings[:, index] = channel.scale.encode(self.dataset.values[self.rows, names.index(channel.name)])
+            readings[:, index] = channel.scale.encode(
+                self.dataset.values[self.rows, names.index(channel.name)]
+            )
         return readings

@@ -34,7 +34,7 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
     """Each fold is scored with the candidate and the calibration that the other folds chose."""
     settings = settings or Settings()
     _require_trainable(dataset)
-    folds = make_folds(dataset, settings.seed)
+    folds = make_folds(dataset)
     candidates = list_candidates(dataset, settings)
     tasks = (len({candidate.features for candidate in candidates}) + 2) * (folds.count + 1)
     workers = Workers(progress, tasks, min(cpu_count(), _MOST_THREADS))
@@ -76,13 +76,17 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
     afresh, carried = [], []
     for fold, choice in choices.items():
         if (choice, fold) in held_out:
-            judge = _calibrated(results.entries[choice].program, evidence(choice, fold), settings.false_rejection)
+            judge = _calibrated(
+                results.entries[choice].program, evidence(choice, fold), settings.false_rejection
+            )
             afresh.append(_with_rejections(held_out[choice, fold][0], judge))
             carried.append(held_out[choice, fold][1])
     evaluation = _evaluation(afresh, carried if program.warm_up else [], dataset, folds)
     if evaluation:
         cautions = tuple(find_confounds(dataset, folds))
-        evaluation = evaluation.model_copy(update={"trade_offs": _trade_offs(results, best), "cautions": cautions})
+        evaluation = evaluation.model_copy(
+            update={"trade_offs": _trade_offs(results, best), "cautions": cautions}
+        )
 
     unread = {column.name for column in dataset.columns} - {channel.name for channel in program.inputs}
     recipe = dataset.without(unread).recipe
@@ -102,7 +106,9 @@ def _require_trainable(dataset: Dataset) -> None:
         )
     for name in (*dataset.classes, *(column.name for column in dataset.columns)):
         if len(name.encode()) > MAX_NAME_BYTES or "\0" in name:
-            raise InputError(f'"{name[:40]}...": a name takes up to {MAX_NAME_BYTES} bytes of text. Rename it.')
+            raise InputError(
+                f'"{name[:40]}...": a name takes up to {MAX_NAME_BYTES} bytes of text. Rename it.'
+            )
 
 
 def _calibrated(program: Program, evidence: Iterable[Outcomes], false_rejection: float) -> Program:
@@ -126,7 +132,9 @@ def _with_rejections(outcomes: Outcomes, program: Program) -> Outcomes:
     return replace(outcomes, status=np.where(rejected, np.uint8(Status.UNKNOWN), outcomes.status))
 
 
-def _evaluation(afresh: list[Outcomes], carried: list[Outcomes], dataset: Dataset, folds: Folds) -> Evaluation | None:
+def _evaluation(
+    afresh: list[Outcomes], carried: list[Outcomes], dataset: Dataset, folds: Folds
+) -> Evaluation | None:
     """None where there are too few rows to hold any out."""
     if not any(len(each.rows) for each in afresh):
         return None
@@ -136,7 +144,9 @@ def _evaluation(afresh: list[Outcomes], carried: list[Outcomes], dataset: Datase
 
 def _trade_offs(results: Results, best: int) -> tuple[TradeOff, ...]:
     """The chosen entry, and those that no smaller one matches."""
-    by_size = sorted(range(len(results.entries)), key=lambda i: (results.entries[i].flash_bytes, -results.accuracy(i)))
+    by_size = sorted(
+        range(len(results.entries)), key=lambda i: (results.entries[i].flash_bytes, -results.accuracy(i))
+    )
     front: list[int] = []
     for index in by_size:
         if not front or results.accuracy(index) > results.accuracy(front[-1]):

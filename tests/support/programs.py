@@ -64,7 +64,12 @@ def random_signals(rng, inputs):
         sensor, humidity, temperature = rng.integers(inputs, size=3)
         bias, *b = (int(rng.choice([-1, 1])) * any_size(rng, COEFFICIENT_MAX) for _ in range(4))
         return Filtered(
-            input=sensor, humidity=humidity, temperature=temperature, bias=bias, b=b, bits=rng.integers(20, 61)
+            input=sensor,
+            humidity=humidity,
+            temperature=temperature,
+            bias=bias,
+            b=b,
+            bits=rng.integers(20, 61),
         )
 
     makers = [
@@ -102,7 +107,9 @@ def wandering(rng, inputs, rows):
     walk = np.cumsum(rng.normal(0, 0.05, (rows, len(inputs))) * (rng.random((rows, 1)) < 0.6), axis=0)
     readings = np.rint(low + (high - low) * (1 + np.sin(walk)) / 2).astype(np.int16)
     wild = rng.random(readings.shape) < 0.02
-    readings[wild] = rng.choice([MISSING, FAILED, INT16_MAX, 0, -1, *rng.integers(MISSING, INT16_MAX, 20)], wild.sum())
+    readings[wild] = rng.choice(
+        [MISSING, FAILED, INT16_MAX, 0, -1, *rng.integers(MISSING, INT16_MAX, 20)], wild.sum()
+    )
     return readings
 
 

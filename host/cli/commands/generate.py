@@ -1,0 +1,42 @@
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzzynose.cli.options import AsJson, ModelPath, Optimize
+from fuzzynose.cli.output import print_json
+from fuzzynose.errors import InputError
+from fuzzynose.text import printable
+
+
+def command(
+    model: ModelPath,
+    output: Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The library's folder.")],
+    name: Annotated[
+        str | None, typer.Option(help="The prefix of every C name. Default: the model file's.")
+    ] = None,
+    optimize: Optimize = None,
+    json: AsJson = False,
+) -> None:
+    """Write a model as a C library for Arduino and PlatformIO."""
+    from fuzzynose.codegen.library import estimate, library_name
+    from fuzzynose.model.file import Model
+    from fuzzynose.project.plan import choose_board, plan_firmware
+
+    loaded = Model.load(model)
+    name = library_name(model.stem) if name is None else name
+    try:
+        layout = optimize or plan_firmware(choose_board(loaded.board), loaded.program, None).optimize
+    except InputError:  # too large for that board either way, so it is meant for a larger one
+        layout = "speed"
+    loaded.generate(output, name, layout)
+    size = estimate(loaded.program, layout)
+    header = output / "src" / f"{name}.h"
+    if json:
+        sizes = {"estimated_flash_bytes": size.flash_bytes, "state_bytes": size.state_bytes}
+        print_json({"name": name, "header": str(header), "optimize": layout, **sizes})
+    else:
+        print(f"Wrote {printable(str(header))} and its sources, laid out for {layout}.")
+        print(
+            f"On an AVR, expect about {size.flash_bytes:,} bytes of flash and {size.state_bytes:,} of state."
+        )
