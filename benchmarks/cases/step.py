@@ -6,7 +6,8 @@ from pathlib import Path
 from benchmarks.case import Case, Entry, Target, library_sources
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.data.reading import read_dataset
-from fuzzynose.project.plan import choose_board, plan_firmware
+from fuzzynose.project.footprint import best_layout
+from fuzzynose.rig.boards import board_named
 from fuzzynose.training.settings import Settings
 from fuzzynose.training.train import train
 
@@ -26,7 +27,7 @@ static uint8_t step(const int16_t *reading)
 def cases(data: Path) -> Iterator[Case]:
     dataset = read_dataset([data / "huerta" / "huerta_1min.csv"])
     program = train(dataset, Settings(board="uno")).program
-    layout = plan_firmware(choose_board("uno"), program, None).optimize
+    layout = best_layout(program, board_named("uno"))
     rows = program.encode(dataset.values[:_ROWS])
     trace = Interpreter(program).run(rows)
     expected = trace.nearest ^ trace.status ^ trace.confidence ^ trace.distance.astype(trace.status.dtype)

@@ -8,7 +8,7 @@ from fuzzynose.codegen.library import estimate
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.errors import InputError
-from fuzzynose.project.plan import spare_bytes
+from fuzzynose.project.footprint import room_for_model
 from fuzzynose.rig.boards import board_named
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.fitting import NothingToLearn, Trainer
@@ -85,8 +85,8 @@ class Budget:
         needs = (size.flash_bytes + _CALIBRATION_BYTES, size.state_bytes + size.stack_bytes)
         room = [settings.flash_bytes or math.inf, settings.ram_bytes or math.inf]
         if self.board:
-            flash, ram = spare_bytes(board_named(self.board), settings.rig, program)
-            room = [min(room[0], size.flash_bytes + flash), min(room[1], needs[1] + ram)]
+            flash, ram = room_for_model(board_named(self.board), settings.rig, program)
+            room = [min(room[0], flash), min(room[1], ram)]
         over = [
             (need / max(have, 1), f"{need:,} bytes of {memory}, and has {max(have, 0):,}")
             for memory, need, have in zip(("flash", "RAM"), needs, room, strict=True)

@@ -5,7 +5,6 @@ import typer
 
 from fuzzynose.cli.options import AsJson, ModelPath, Optimize
 from fuzzynose.cli.output import print_json
-from fuzzynose.errors import InputError
 from fuzzynose.text import printable
 
 
@@ -21,14 +20,12 @@ def command(
     """Write a model as a C library for Arduino and PlatformIO."""
     from fuzzynose.codegen.library import estimate, library_name
     from fuzzynose.model.file import Model
-    from fuzzynose.project.plan import choose_board, plan_firmware
+    from fuzzynose.project.footprint import best_layout
+    from fuzzynose.rig.boards import board_named
 
     loaded = Model.load(model)
     name = library_name(model.stem) if name is None else name
-    try:
-        layout = optimize or plan_firmware(choose_board(loaded.board), loaded.program, None).optimize
-    except InputError:  # too large for that board either way, so it is meant for a larger one
-        layout = "speed"
+    layout = optimize or (best_layout(loaded.program, board_named(loaded.board)) if loaded.board else "speed")
     loaded.generate(output, name, layout)
     size = estimate(loaded.program, layout)
     header = output / "src" / f"{name}.h"
