@@ -67,7 +67,7 @@ def choose_columns(
     for name, (part, index) in found.items():
         if find(name, [column.name for column in chosen]) is not None:
             continue
-        if (uses_label and index == part.roles.label) or (index == part.roles.recording and part.recordings):
+        if (uses_label and index == part.roles.label) or (name == part.recording_column):
             continue
         reason = _why_left_out(name, part, index, parts, recipe, are_files)
         quantity = climate_quantity(name, part.sheet.layout.fields[index].unit)

@@ -65,7 +65,8 @@ def _source_in_paths(parts: Sequence[Part]) -> LabelSource:
     within = defaultdict(set)
     folders, files = _names(parts, "folder", ()), _names(parts, "file", ())
     for part, name in zip(parts, files, strict=True):
-        within[_folder(part)].add(name if any(map(str.isalpha, name)) else "")
+        is_numbering = re.fullmatch(r"[\W\d_]*[A-Za-z]?[\W\d_]*", name)
+        within[_folder(part)].add("" if is_numbering else name)
     if len(set(folders)) == 1:
         return "file"
     # "Benzene 2 ul.csv" and "Benzene 3 ul.csv" in Benzene/ are one class.

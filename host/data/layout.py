@@ -9,7 +9,7 @@ from itertools import pairwise
 from statistics import median
 
 from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number, parse_stamp
-from fuzzynose.data.names import LABELS, RECORDINGS, ROW_NUMBERS, key, split_heading
+from fuzzynose.data.names import LABELS, RECORDINGS, ROW_NUMBERS, key, role_key, split_heading
 from fuzzynose.data.numerals import likelier_mark
 from fuzzynose.data.units import is_unit
 from fuzzynose.errors import InputError
@@ -32,6 +32,7 @@ class Field:
     decimal: str = "."  # "?" if 1,234 could be read either way
     is_coded: bool = False  # a few whole numbers, as class codes are
     is_counter: bool = False  # rises in even steps
+    is_unique: bool = False
     has_date: bool = False
     has_clock: bool = False
 
@@ -65,7 +66,7 @@ def find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | Non
     kinds = [_kind(cells) for cells in _columns([row for row in numeric if len(row) >= width], width)]
     header, first_row = _find_header(filled, kinds)
     above = filled.get(first_row - 1, ())
-    if not header and delimiter == "," and len(above) > 1 and all(kind_of(c) is Kind.TEXT for c in above):
+    if not header and delimiter == "," and _is_words(above):
         header = above  # too narrow to pass for one, as when decimal commas split the numbers
     body = [row for index, row in filled.items() if index >= first_row]
     if not body:
@@ -103,7 +104,7 @@ def _kind(cells: Row) -> Kind:
         return Kind.GAP
     if counts[Kind.STAMP] * 2 >= present:
         return Kind.STAMP
-    return Kind.NUMBER if counts[Kind.NUMBER] * 4 >= present else Kind.TEXT
+    return Kind.NUMBER if counts[Kind.NUMBER] * 10 >= present else Kind.TEXT
 
 
 def _find_header(rows: dict[int, Row], kinds: Sequence[Kind]) -> tuple[Row, int]:
@@ -111,21 +112,22 @@ def _find_header(rows: dict[int, Row], kinds: Sequence[Kind]) -> tuple[Row, int]
     numeric = [index for index, kind in enumerate(kinds) if kind is Kind.NUMBER]
     if not numeric:
         return _find_header_among_words(rows, len(kinds))
-    best: tuple[bool, int, int] | None = None  # fits the rows, distinct names, index
+    best: tuple[bool, int, int] | None = None  # fits the rows, merit, index
     data: list[int] = []
     for index, row in rows.items():
         found = [kind_of(row[column]) for column in numeric if column < len(row)]
-        is_wide = len(row) >= max(len(kinds) - 1, min(len(kinds), 2))
+        is_wide = len(row) >= len(kinds) or (len(row) == len(kinds) - 1 and _is_words(row))
         if is_wide and _names_columns(row, found) and not _recurs(index, rows, kinds):
             if not (best and _is_unit_row(row, kinds)):
-                best = max(best or (False, 0, 0), (len(row) == len(kinds), len(set(row) - {""}), index))
+                merit = len(set(row) - {""}) + _names_label(row)
+                best = max(best or (False, 0, 0), (len(row) == len(kinds), merit, index))
         elif len(row) >= len(kinds) and Kind.NUMBER in found:
             data.append(index)
             if len(data) > _STRAY_ROWS + (0 if best or len(kinds) > 2 else 10):
                 break
     if best:
         return rows[best[2]], best[2] + 1
-    return (), next(index for index, row in rows.items() if index in data[:1] or not _is_title(row))
+    return (), next((index for index, row in rows.items() if index in data[:1] or not _is_title(row)), 0)
 
 
 def _is_title(row: Row) -> bool:
@@ -137,7 +139,16 @@ def _names_columns(row: Row, found: Sequence[Kind]) -> bool:
         return True
     positions = [cell for cell in row if cell]
     is_positions = len(positions) > 2 and positions == [str(index) for index in range(len(positions))]
-    return is_positions or key(row[0]) in LABELS[:2] or key(row[-1]) in LABELS[:2]
+    return is_positions or _names_label(row)
+
+
+def _names_label(row: Row) -> bool:
+    return key(row[0]) in LABELS or key(row[-1]) in LABELS
+
+
+def _is_words(row: Row) -> bool:
+    """Two or more, and no pairs such as a boot loader prints."""
+    return len(row) > 1 and all(kind_of(cell) is Kind.TEXT and ":" not in cell for cell in row)
 
 
 def _recurs(index: int, rows: dict[int, Row], kinds: Sequence[Kind]) -> bool:
@@ -202,7 +213,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
         name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)
         codes = marks[index].keys() - {"", "?"}
         is_few = 0 < len(codes) <= min(_FEW_VALUES, len(cells) // 2)
-        may_count = kind is Kind.NUMBER and (index == 0 or key(name) in (*RECORDINGS, *ROW_NUMBERS, "t"))
+        may_count = kind is Kind.NUMBER and (index == 0 or role_key(name) in (*RECORDINGS, *ROW_NUMBERS, "t"))
         stamps = list(filter(None, map(parse_stamp, cells))) if kind is Kind.STAMP else []
         field = Field(
             name,
@@ -211,6 +222,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
             _decimal(marks[index], shown, delimiter),
             is_coded=is_few and all(code.removesuffix(".0").lstrip("-").isdigit() for code in codes),
             is_counter=may_count and _is_counter(cells),
+            is_unique=len(set(cells)) == len(cells),
             has_date=2 * sum(bool(date) for date, _ in stamps) > len(stamps),
             has_clock=2 * sum(not math.isnan(clock) for _, clock in stamps) > len(stamps),
         )

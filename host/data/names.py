@@ -14,12 +14,12 @@ def _words(text: str) -> tuple[str, ...]:
 
 # Keys, the likeliest first.
 LABELS = _words(
-    "label class labels classes classlabel classname labelname smell odor odour scent aroma target species"
-    " category substance analyte klasse classe clase kelas etiqueta"
+    "label class labels classes classlabel classname smell odor odour scent aroma target species category"
+    " substance analyte klasse classe clase kelas etiqueta"
 )
 RECORDINGS = _words(
-    "recording recordingid session sessionid trial trialid run runid experiment experimentid id sampleid"
-    " measurement measurementid sample file filename batch"
+    "recording recordingid rec session trial run experiment id induction measurement sample file filename"
+    " group batch repetition replicate otherid"
 )
 ROW_NUMBERS = _words("row rowid rownumber index idx no nr sno srno number seq sequence entryid unnamed0")
 DATES = _words("date day datum fecha tanggal")
@@ -44,6 +44,16 @@ def tidy(text: str) -> str:
 def key(name: str) -> str:
     """Equal for names that differ only in case, spaces and punctuation."""
     return re.sub(r"[\W_]", "", name.casefold()) or name
+
+
+@lru_cache(maxsize=1 << 12)
+def role_key(name: str) -> str:
+    """The key, but "run" for `run_no` and "otherid" for such as `bottle_id`."""
+    *stem, last = _split_words(name) or ("",)
+    if stem and last in ("id", "no", "nr", "num", "number", "name", "code", "index"):
+        known = "".join(stem) in (*LABELS, *RECORDINGS, *ROW_NUMBERS)
+        return "".join(stem) if known else "otherid" if last == "id" else key(name)
+    return key(name)
 
 
 def find(name: str, names: Iterable[str]) -> int | None:

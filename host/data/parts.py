@@ -47,6 +47,7 @@ class Part:
     table: Table
     labels: Words | None = None  # from a column
     recordings: Words | None = None
+    recording_column: str | None = None  # that `recordings` came from
     days: Words | None = None
     clock: Floats | None = None
     tick_s: float | None = None  # the clock's unit, if known
@@ -65,8 +66,9 @@ def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally:
         part.labels.codes[table.damaged] = -1
     if roles.recording is not None:
         ids = Words.from_cells(table.columns[roles.recording])
-        if recipe.recording_column or not _counts_rows(ids):
+        if recipe.recording_column or not _counts_rows(ids, part.labels):
             part.recordings = _filled_down(ids)
+            part.recording_column = roles.names[roles.recording] if part.recordings else None
     date = None if roles.date is None else table.columns[roles.date]
     if date is not None:
         part.days = _filled_down(Words.from_cells(date))
@@ -80,13 +82,27 @@ def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally:
             if tick and date is None:
                 days, codes = np.unique(np.floor(clock.numbers * tick / DAY_S), return_inverse=True)
                 part.days = Words(codes.astype(np.int32), [str(day) for day in days])
+    if part.recordings is None and part.clock is not None:
+        part.recordings = _restarts(part.clock)
     return part
 
 
-def _counts_rows(ids: Words) -> bool:
+def _counts_rows(ids: Words, labels: Words | None) -> bool:
     """Whether the ids number the rows, perhaps afresh for each class, and not the recordings."""
-    steps = np.diff(ids.codes)
-    return len(steps) > 0 and len(ids.texts) > 1 and bool(np.mean(steps == 1) > 0.75)
+    if len(ids.texts) < 2 or np.mean(np.diff(ids.codes) == 1) < 0.75:
+        return False
+    if labels is None or 2 * len(ids.texts) > len(ids.codes):
+        return True
+    return len(np.unique(ids.codes.astype(np.int64) << 32 | labels.codes + 1)) > len(ids.texts)
+
+
+def _restarts(clock: Floats) -> Words | None:
+    """Recordings that were pasted one below another, each with its clock starting afresh."""
+    is_back = np.diff(clock, prepend=np.nan) < 0
+    count = np.count_nonzero(is_back)
+    if not 0 < 5 * count <= len(clock) or (clock[is_back] != clock[0]).any():
+        return None
+    return Words(np.cumsum(is_back, dtype=np.int32), [str(number + 1) for number in range(count + 1)])
 
 
 def _filled_down(words: Words) -> Words | None:

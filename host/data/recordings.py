@@ -91,9 +91,10 @@ def find_recordings(
             is_start = np.diff(ids, prepend=-1) != 0
             codes.append(np.cumsum(is_start, dtype=np.int32) + (len(names) - 1))
             prefix = f"{part.sheet.place}, " if len(parts) > 1 else ""
-            column = part.roles.names[part.roles.recording or 0]
-            names += [f"{prefix}{column} {part.recordings.texts[code]}" for code in ids[is_start]]
-            tally.note(f'Recordings come from the column "{column}".')
+            column = part.recording_column
+            names += [f"{prefix}{column or 'run'} {part.recordings.texts[code]}" for code in ids[is_start]]
+            source = f'the column "{column}"' if column else "where the clock starts afresh"
+            tally.note(f"Recordings come from {source}.")
         else:
             codes.append(np.full(sum(len(parts[index]) for index in chain), len(names), np.int32))
             names.append(part.sheet.place + (f" and {len(chain) - 1} more" if len(chain) > 1 else ""))

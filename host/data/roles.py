@@ -15,8 +15,8 @@ from fuzzynose.data.names import (
     climate_quantity,
     find,
     is_clock,
-    key,
     numbered_name,
+    role_key,
     split_heading,
 )
 from fuzzynose.data.sheets import Sheet
@@ -95,7 +95,7 @@ def _fits(names: Sequence[str], fields: Sequence[Field], recipe: Recipe) -> bool
 
 def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
     fields = sheet.layout.fields
-    keys = [key(name) for name in names]
+    keys = [role_key(name) for name in names]
     asked = _indexes(recipe.columns, names)
     qualitative = _indexes(
         [c for c in (*recipe.columns, *recipe.hints) if c.qualitative or c.categories], names
@@ -112,6 +112,7 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             i for word in usual for i in range(len(keys)) if keys[i] == word and i not in (*asked, *reasons)
         ]
         free = [i for i in free if names[i] not in (recipe.label_column, recipe.recording_column)]
+        free.sort(key=lambda i: (usual.index(keys[i]), fields[i].kind is not Kind.TEXT))
         index = next(iter(free), None) if index is None else index
         reasons.update(dict.fromkeys(free, f"like {reason}"))
         if index is not None:
@@ -126,7 +127,8 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
         reasons[label] = "the label"
     recording = claim(recipe.recording_column, "--recording-column", RECORDINGS, "a recording's id")
 
-    if recording is not None and fields[recording].is_counter and not recipe.recording_column:
+    rising = [index for index, field in enumerate(fields) if field.is_counter and field.is_unique]
+    if recording in rising and not recipe.recording_column:
         reasons[recording], recording = "a row number", None
 
     clocks, dates = [], []

@@ -27,7 +27,7 @@ TOO_MANY_CLASSES = (
 _MOST_TEXTS = 4 * MAX_CLASSES  # past this a column is free text, of which no more is kept
 _ROWS_PER_GARBLED_CELL = 100
 _SUMMARY = re.compile(
-    r'"?(?:((?:grand |sub)?totals?|sum)|mean|average|avg|median|min|max|std|stdev)\b', re.IGNORECASE
+    r'"?(?:((?:grand |sub)?totals?)|sum|mean|average|avg|median|min|max|std|stdev)\b', re.IGNORECASE
 )
 
 

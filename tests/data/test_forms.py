@@ -76,7 +76,9 @@ def test_form_reads_as_the_clean_file(read, form):
     assert_clean(dataset)
 
 
-@pytest.mark.parametrize("content", [BODY, text(";", ROWS, german), "Run 1\n" + BODY])
+@pytest.mark.parametrize(
+    "content", [BODY, text(";", ROWS, german), "Run 1\n" + BODY, "load:0x3f,len:84\n" + BODY]
+)
 def test_no_header(read, content):
     assert_clean(read(content))
 

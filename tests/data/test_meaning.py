@@ -97,6 +97,21 @@ def test_ids_clocks_and_climate_are_inputs_only_when_asked_for(read):
             read(content, **asked)
 
 
+@pytest.mark.parametrize(
+    ("heading", "ids", "labels", "recordings"),
+    [
+        ("bottle_id", [r // 5 for r in range(40)], "x" * 20 + "y" * 20, 8),
+        ("Run No", [r % 10 for r in range(40)], "xy" * 20, 10),
+        ("time [s]", [r % 10 for r in range(40)], "x" * 20 + "y" * 20, 4),
+        ("id", range(40), "xy" * 20, 40),
+        ("sample", [r % 20 for r in range(40)], "x" * 20 + "y" * 20, 40),
+    ],
+)
+def test_recordings_within_a_file(read, heading, ids, labels, recordings):
+    dataset = read(table(f"{heading},a,class_id,class", ids, noise(0), map(ord, labels), labels))
+    assert (names(dataset), dataset.classes, len(dataset.groups)) == (["a"], ("x", "y"), recordings)
+
+
 def test_sensor_that_rises_evenly_is_still_a_sensor(read):
     assert names(read(table("x,y2,label", range(40), noise(0), "ab" * 20))) == ["x", "y2"]
 
