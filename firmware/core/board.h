@@ -8,7 +8,8 @@
 extern "C" {
 #endif
 
-/* The board calls these: the first once, the second for ever, feeding its watchdog between calls. */
+/* The board calls the first once and the second for ever. Between calls it feeds its watchdog, and may
+ * sleep for a millisecond if no byte waits. */
 void nose_begin(void);
 void nose_poll(void);
 

@@ -1,5 +1,5 @@
 /* What the portable core needs from the rig. rig_config.h, generated from nose.toml, defines
- * RIG_CHANNEL_COUNT (0 for replay only), RIG_PERIOD_MS and RIG_WARM_UP_MS. */
+ * RIG_CHANNEL_COUNT (0 for replay only) and RIG_PERIOD_MS. */
 #ifndef FUZZYNOSE_SENSORS_H
 #define FUZZYNOSE_SENSORS_H
 
@@ -15,6 +15,9 @@ extern "C" {
 #define SENSOR_FAILED INT32_MIN
 
 void sensors_begin(void);
+
+/* Whether the heaters have had their time since power-on. A reset does not cool them. */
+bool sensors_warm(void);
 
 /* Starts one sweep of all channels. */
 void sensors_start(void);

@@ -1,0 +1,15 @@
+/* The MQ-7's cycle. The sensor is read at the end of each low phase, and that value is held until the next. */
+#ifndef FUZZYNOSE_HEATER_H
+#define FUZZYNOSE_HEATER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+void heater_begin(void);
+void heater_poll(void);
+bool heater_has_cycled(void);
+
+/* Given the latest value of cycled channel number `slot`, returns the one to report. */
+int32_t heater_hold(uint8_t slot, int32_t value);
+
+#endif
