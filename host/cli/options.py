@@ -10,7 +10,9 @@ DataPaths = Annotated[list[Path], typer.Argument(metavar="DATA...", help="Files 
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Port = Annotated[
     str | None,
-    typer.Option(help="A device, a pyserial URL, or sim:uno, sim:mega, sim:native. Default: the one plugged in."),
+    typer.Option(
+        help="A device, a pyserial URL, or sim:uno, sim:mega, sim:native. Default: the one plugged in."
+    ),
 ]
 RigPath = Annotated[Path | None, typer.Option("--rig", help="The rig. Default: nose.toml, if it is here.")]
 Optimize = Annotated[
@@ -18,5 +20,20 @@ Optimize = Annotated[
 ]
 SimulatedModel = Annotated[
     Path | None,
-    typer.Option("--model", metavar="MODEL", help="The model that the board holds; a sim: port is built from it."),
+    typer.Option(
+        "--model", metavar="MODEL", help="The model that the board holds; a sim: port is built from it."
+    ),
 ]
+BoardName = Annotated[
+    str | None,
+    typer.Option(
+        "--board",
+        help="uno, nano, nano-old, mega, esp32, esp32s3 or esp32c3. Default: the rig's, the model's, or uno.",
+    ),
+]
+OptionalModelPath = Annotated[
+    Path | None, typer.Argument(metavar="[MODEL]", help="A model file. With none, firmware for recording.")
+]
+ProjectFolder = Annotated[Path, typer.Option("--output", "-o", help="The PlatformIO project's folder.")]
+ReplayOnly = Annotated[bool, typer.Option("--replay-only", help="Read no sensors: for `verify` alone.")]
+DEFAULT_PROJECT = Path("nose-firmware")

@@ -1,12 +1,15 @@
 """A linked firmware image."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
 from elftools.elf.constants import SH_FLAGS
 from elftools.elf.elffile import ELFFile
+from elftools.elf.sections import SymbolTableSection
 
-_OUTSIDE_FLASH_AND_RAM = (".eeprom", ".fuse", ".lock", ".signature")
+# Sections that hold nothing of the program's: AVR's other memories, and ESP32's placeholders.
+_NOT_COUNTED = re.compile(r"\.(eeprom|fuse|lock|signature)|.*(dummy|noload|heap).*")
 
 
 @dataclass(frozen=True)
@@ -16,11 +19,21 @@ class Sizes:
 
 
 def sizes(elf: Path) -> Sizes:
-    """For an AVR or bare-metal image."""
     flash = ram = 0
     with elf.open("rb") as file:
         for section in ELFFile(file).iter_sections():
-            if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and section.name not in _OUTSIDE_FLASH_AND_RAM:
+            if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and not _NOT_COUNTED.fullmatch(section.name):
+                is_writable = section["sh_flags"] & SH_FLAGS.SHF_WRITE and not section.name.startswith(
+                    ".flash"
+                )
                 flash += section["sh_size"] * (section["sh_type"] == "SHT_PROGBITS")
-                ram += section["sh_size"] * bool(section["sh_flags"] & SH_FLAGS.SHF_WRITE)
+                ram += section["sh_size"] * bool(is_writable)
     return Sizes(flash, ram)
+
+
+def symbol_address(elf: Path, name: str) -> int:
+    with elf.open("rb") as file:
+        (table,) = ELFFile(file).iter_sections("SHT_SYMTAB")
+        assert isinstance(table, SymbolTableSection)
+        # Link-time optimisation may add a suffix.
+        return next(int(each["st_value"]) for each in table.iter_symbols() if each.name.split(".")[0] == name)

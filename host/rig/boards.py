@@ -71,6 +71,9 @@ _NANO = replace(
     flash_bytes=30_720,
     analog=_pins("A", range(8), 14),
 )
+_OLD_NANO = replace(
+    _NANO, name="nano-old", title="Arduino Nano (old bootloader)", platformio_id="nanoatmega328"
+)
 _MEGA = replace(
     _UNO,
     name="mega",
@@ -103,7 +106,7 @@ def _esp32(
         family="esp32",
         mcu=name,
         platformio_id=platformio_id,
-        flash_bytes=1_310_720,  # one application partition of the default table
+        flash_bytes=1_310_720,  # an application partition on a module with 4 MB, the least that they have
         ram_bytes=327_680,
         converter=Converter(1, *range_mv, 3300),
         analog=_pins("GPIO", analog),
@@ -151,7 +154,7 @@ _ESP32_C3 = _esp32(
     _because(_SERIAL, range(18, 22)) | _because(_STRAPPING, (2, 8, 9)) | _because(_MEMORY, range(11, 18)),
 )
 
-BOARDS = {board.name: board for board in (_UNO, _NANO, _MEGA, _ESP32, _ESP32_S3, _ESP32_C3)}
+BOARDS = {board.name: board for board in (_UNO, _NANO, _OLD_NANO, _MEGA, _ESP32, _ESP32_S3, _ESP32_C3)}
 
 
 def board_named(name: str) -> Board:

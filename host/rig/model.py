@@ -147,6 +147,7 @@ class Rig(Frozen):
     board: Annotated[str, AfterValidator(lambda name: board_named(name).name)]
     period_ms: Annotated[int, Field(ge=10, le=86_400_000)] = 1000
     warm_up_s: Annotated[float, Field(ge=0, le=604_800)] = 180
+    native_usb: bool = False
     lib_deps: tuple[Annotated[str, AfterValidator(_check_library)], ...] = ()
     channels: Annotated[
         tuple[RigChannel, ...], Field(min_length=1, max_length=MAX_CHANNELS, validation_alias="channel")

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
-from itertools import groupby
+from string import digits
 from typing import TYPE_CHECKING
 
 from fuzzynose.rig.sources import Source
@@ -42,10 +41,13 @@ def sweep_ms(rig: Rig) -> float:
 
 def pin_list(pins: Iterable[str]) -> str:
     """For example "A0-A3, A6"."""
-    numbered = enumerate((re.sub(r"\d", "", pin), int(re.sub(r"\D", "", pin)), pin) for pin in pins)
-    runs = [
-        [pin for _, (_, _, pin) in run] for _, run in groupby(numbered, lambda p: (p[1][0], p[1][1] - p[0]))
-    ]
+    runs: list[list[str]] = []
+    for pin in pins:
+        prefix = pin.rstrip(digits)
+        if runs and runs[-1][-1] == f"{prefix}{int(pin.removeprefix(prefix)) - 1}":
+            runs[-1].append(pin)
+        else:
+            runs.append([pin])
     return ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 2 else ", ".join(run) for run in runs)
 
 
@@ -74,6 +76,10 @@ def _check_parts(rig: Rig) -> None:
                 raise ValueError(
                     f'channel "{channel.name}" needs a [{table}] table that names its pins. Add one'
                 )
+    if rig.native_usb and rig.board not in ("esp32s3", "esp32c3"):
+        raise ValueError(f"the {rig.hardware.title} has no native USB. Remove native_usb")
+    if rig.heater and not any(channel.heater_cycle for channel in rig.channels):
+        raise ValueError("no channel uses the [heater]. Add heater_cycle = true to the MQ-7's channel")
     if rig.heater and rig.period_ms > 1000 * rig.heater.low_s / 2:
         raise ValueError("the period is too long to read the end of the heater's low phase. Shorten it")
 

@@ -1,0 +1,33 @@
+from fuzzynose.cli import options
+from fuzzynose.cli.output import note
+
+
+def command(
+    model: options.OptionalModelPath = None,
+    port: options.Port = None,
+    board: options.BoardName = None,
+    output: options.ProjectFolder = options.DEFAULT_PROJECT,
+    rig: options.RigPath = None,
+    optimize: options.Optimize = None,
+    replay_only: options.ReplayOnly = False,
+    as_json: options.AsJson = False,
+) -> None:
+    """Build the firmware and upload it to a board."""
+    from fuzzynose.cli.firmware import plan, report
+    from fuzzynose.link.ports import find_port
+    from fuzzynose.project.build import build, upload
+    from fuzzynose.project.sources import write_project
+    from fuzzynose.project.toolchain import choose_toolchain, system_toolchain
+    from fuzzynose.sim.ports import target_of, upload_port
+
+    port = port or find_port()
+    simulated = target_of(port)
+    with upload_port(port) as device:
+        firmware = plan(model, simulated or board, rig, optimize, replay_only)
+        write_project(firmware, output)
+        toolchain = system_toolchain() if simulated else choose_toolchain(firmware.board, note)
+        built = build(output, firmware.board, toolchain)
+        upload(output, firmware.board, toolchain, device)
+    report(firmware, output, built, as_json, port)
+    if simulated:
+        note(f"{port} lasts for one command. `fuzzynose simulate` keeps a board running.")

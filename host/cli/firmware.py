@@ -1,0 +1,61 @@
+"""What `build`, `flash` and `simulate` share."""
+
+from pathlib import Path
+
+from fuzzynose.cli.output import note, print_json
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.model.file import Model
+from fuzzynose.project.build import Build
+from fuzzynose.project.plan import Firmware, choose_board, plan_firmware
+from fuzzynose.rig.file import find_rig
+from fuzzynose.text import printable
+
+
+def plan(
+    model_path: Path | None,
+    board: str | None,
+    rig_path: Path | None,
+    optimize: Optimize | None,
+    replay_only: bool,
+) -> Firmware:
+    model = Model.load(model_path) if model_path else None
+    rig = find_rig(rig_path)
+    chosen = choose_board(board, rig.board if rig else None, model.board if model else None)
+    return tell(
+        plan_firmware(chosen, model.program if model else None, rig, optimize, replay_only=replay_only)
+    )
+
+
+def tell(firmware: Firmware) -> Firmware:
+    for line in firmware.notes:
+        note(line)
+    return firmware
+
+
+def report(firmware: Firmware, folder: Path, built: Build, as_json: bool, port: str | None = None) -> None:
+    board, layout, flash, ram = (
+        firmware.board,
+        firmware.layout,
+        built.sizes.flash_bytes,
+        built.sizes.ram_bytes,
+    )
+    if as_json:
+        print_json(
+            {
+                "board": board.name,
+                "project": str(folder),
+                "port": port,
+                "flash_bytes": flash,
+                "ram_bytes": ram,
+                "estimated_stack_bytes": layout.size.stack_bytes,
+                "optimize": layout.optimize if layout.program else None,
+                "replay_only": firmware.rig is None,
+                "lesson_slots": layout.lesson_slots,
+                "files_compiled": built.compiled,
+            }
+        )
+        return
+    content = f"the model, laid out for {layout.optimize}" if layout.program else "firmware for recording"
+    print(f"{'Flashed' if port else 'Built'} {content}: {board.title}, {printable(port or str(folder))}")
+    print(f"flash {flash:7,} of {board.flash_bytes:,} bytes")
+    print(f"RAM   {ram:7,} of {board.ram_bytes:,} bytes, and about {layout.size.stack_bytes:,} of stack")

@@ -1,0 +1,52 @@
+"""Building a written project, and uploading it."""
+
+import configparser
+from dataclasses import dataclass
+from pathlib import Path
+
+from fuzzynose.errors import DeviceError, InputError
+from fuzzynose.project import tools
+from fuzzynose.project.footprint import NEAR_FLASH_BYTES
+from fuzzynose.project.image import Sizes, sizes, symbol_address
+from fuzzynose.project.toolchain import Toolchain
+from fuzzynose.rig.boards import Board
+
+
+@dataclass(frozen=True)
+class Build:
+    elf: Path
+    sizes: Sizes
+    compiled: int  # source files; 0 if nothing had changed
+
+
+def build(project: Path, board: Board, toolchain: Toolchain) -> Build:
+    if toolchain.is_system and _has_libraries(project):
+        raise DeviceError(
+            f"{project}: has lib_deps, which only PlatformIO's registry can supply. "
+            f"Build online, or copy those libraries into {project / 'lib'} and remove lib_deps."
+        )
+    log = toolchain.run(project, [], f"Building {project}")
+    elf = project / ".pio" / "build" / board.name / "firmware.elf"
+    # The linker puts the constructors straight after the constants.
+    if board.family == "avr" and (constants := symbol_address(elf, "__ctors_start")) > NEAR_FLASH_BYTES:
+        raise InputError(
+            f"{project}: has {constants:,} bytes of constants in flash, and an AVR reads only the first "
+            f"{NEAR_FLASH_BYTES:,} rightly. Do not flash it: train a smaller model, with --board {board.name}."
+        )
+    return Build(elf, sizes(elf), sum(line.startswith("Compiling ") for line in log.splitlines()))
+
+
+def upload(project: Path, board: Board, toolchain: Toolchain, port: str) -> None:
+    if toolchain.is_system:
+        tools.find("avrdude")
+    try:
+        toolchain.run(project, ["--target", "upload", "--upload-port", port], f"Uploading to {port}")
+    except DeviceError as error:
+        hint = " Many Nanos need --board nano-old." if board.name == "nano" else ""
+        raise DeviceError(f"{error}\nCheck that the board on {port} is an {board.title}.{hint}") from error
+
+
+def _has_libraries(project: Path) -> bool:
+    settings = configparser.RawConfigParser(strict=False)
+    settings.read([project / "platformio.ini", project / "user.ini"], encoding="utf-8")
+    return any(section.get("lib_deps") for section in settings.values())

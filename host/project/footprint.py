@@ -1,0 +1,180 @@
+"""The flash and RAM that a complete firmware takes, estimated without a compiler, and what therefore fits.
+
+The figures are fitted to avr-gcc 5.4. Another processor's differ, but an ESP32 has room to spare.
+"""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.library import estimate
+from fuzzynose.codegen.program import Program
+from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_CLASSES
+from fuzzynose.link.firmware import Footprint, core_footprint, most_lesson_slots
+from fuzzynose.project.tables import Formula, conversion_of
+from fuzzynose.rig.adapt import sensors_for
+from fuzzynose.rig.boards import Board
+from fuzzynose.rig.model import Rig
+from fuzzynose.rig.sources import Source
+
+NEAR_FLASH_BYTES = 1 << 16  # an AVR's plain reads of flash reach no further
+SPARE_RAM_BYTES = 512  # what a model that was sized for a board leaves free, at the deepest stack
+_LEAST_SPARE_RAM_BYTES = 96
+_MARGIN = 1.04  # for the estimate's error, and for other versions of the compiler
+_MOST_LESSONS, _BUDGETED_LESSONS = 8, 2
+
+# The Arduino core and the board layer. Their stack is an interrupt's.
+_BASES = {
+    "atmega328p": Footprint(1500, 185, 20),
+    "atmega2560": Footprint(1700, 185, 26),
+}
+_ESP32_BASE = Footprint(330_000, 26_000, 8192)
+_SWEEP = Footprint(700, 20, 0)
+_SWEEP_STACK_BYTES = 70
+_INPUTS = Footprint(300, 0, 0)
+_WARM_UP = Footprint(200, 4, 0)
+_I2C = Footprint(600, 0, 0)
+_HEATER = Footprint(800, 6, 0)
+_OUTPUTS = Footprint(350, 0, 0)
+_LOGARITHM = Footprint(300, 0, 0)
+_DRIVERS = {
+    Source.PIN: Footprint(100, 0, 0),
+    Source.MUX: Footprint(200, 0, 0),
+    Source.ADS1115: Footprint(250, 0, 0),
+    Source.SHT3X: Footprint(400, 9, 0),
+    Source.DHT22: Footprint(800, 13, 0),
+}
+_CHANNEL_BYTES, _INPUT_BYTES, _HELD_BYTES = 26, 23, 8
+
+
+@dataclass(frozen=True)
+class Layout:
+    program: Program | None  # with its room for lessons
+    optimize: Optimize
+    size: Footprint
+
+    @property
+    def lesson_slots(self) -> int:
+        classifier = self.program and self.program.classifier
+        return classifier.lesson_slots if isinstance(classifier, Lamda) else 0
+
+    def spare_ram_bytes(self, board: Board) -> int:
+        return board.ram_bytes - self.size.ram_bytes - self.size.stack_bytes
+
+
+def footprint(
+    board: Board, rig: Rig | None, program: Program | None, optimize: Optimize = "size"
+) -> Footprint:
+    """With no rig, of firmware that only replays. The user's own code comes on top."""
+    library = Footprint(0, 0, 0)
+    if program:
+        size = estimate(program, optimize)
+        library = Footprint(size.flash_bytes, size.state_bytes + _lesson_bytes(program), size.stack_bytes)
+    if rig:  # the drivers and the model never run at once
+        library = library._replace(stack_bytes=max(library.stack_bytes, _SWEEP_STACK_BYTES))
+    return _total(_around_model(board, rig, program), library)
+
+
+def room_for_model(board: Board, rig: Rig | None, program: Program) -> tuple[int, int]:
+    """The flash and the RAM that are left for what `library.estimate` counts, in its smaller layout.
+
+    The rest of the firmware, a margin, SPARE_RAM_BYTES and a LAMDA's room for two lessons are taken off.
+    """
+    with suppress(InputError):
+        rig = sensors_for(board, program, rig)[0]
+    taught = _with_slots(program, min(_BUDGETED_LESSONS, _most_slots(rig, program)))
+    whole, library = footprint(board, rig, taught), estimate(program, "size")
+    flash = min(_usable_flash(board), _most_constants(board)) - whole.flash_bytes + library.flash_bytes
+    ram = board.ram_bytes - SPARE_RAM_BYTES - whole.ram_bytes - whole.stack_bytes
+    return flash, ram + library.state_bytes + library.stack_bytes
+
+
+def best_layout(program: Program, board: Board, rig: Rig | None = None) -> Optimize:
+    """The faster if it fits."""
+    with suppress(InputError):
+        rig = sensors_for(board, program, rig)[0]
+    return lay_out(board, rig, program).optimize
+
+
+def lay_out(board: Board, rig: Rig | None, program: Program, optimize: Optimize | None = None) -> Layout:
+    """The layout that fits with the most lessons, and of those the faster. If none fits, the smaller."""
+    choices: list[Optimize] = [optimize] if optimize else ["speed", "size"]
+    for slots in range(_most_slots(rig, program), -1, -1):
+        taught = _with_slots(program, slots)
+        for choice in choices:
+            layout = Layout(taught, choice, footprint(board, rig, taught, choice))
+            # Only the first lesson may eat into the spare RAM.
+            if not shortage(board, rig, layout) and (
+                slots < 2 or layout.spare_ram_bytes(board) >= SPARE_RAM_BYTES
+            ):
+                return layout
+    return layout
+
+
+def shortage(board: Board, rig: Rig | None, layout: Layout) -> str:
+    """What the firmware needs and the board lacks; empty if it fits."""
+    flash, has = layout.size.flash_bytes, f"and the {board.title} has"
+    if flash > _usable_flash(board):
+        return f"about {flash:,} bytes of flash and a margin, {has} {board.flash_bytes:,}"
+    if (lacking := _LEAST_SPARE_RAM_BYTES - layout.spare_ram_bytes(board)) > 0:
+        return f"about {board.ram_bytes + lacking:,} bytes of RAM, {has} {board.ram_bytes:,}"
+    if flash > _most_constants(board):
+        # The smaller layout is nearly all constants, and no layout has more of them.
+        constants = footprint(board, rig, layout.program).flash_bytes
+        if constants > _most_constants(board):
+            return f"up to {constants:,} bytes of constants in flash, {has} {NEAR_FLASH_BYTES:,} within reach"
+    return ""
+
+
+def _usable_flash(board: Board) -> int:
+    return int(board.flash_bytes / _MARGIN)
+
+
+def _most_constants(board: Board) -> int:
+    return NEAR_FLASH_BYTES if board.family == "avr" else board.flash_bytes
+
+
+def _most_slots(rig: Rig | None, program: Program) -> int:
+    if not isinstance(program.classifier, Lamda):
+        return 0
+    storable = most_lesson_slots(program.classifier.slot_bytes, rig)
+    return max(0, min(_MOST_LESSONS, MAX_CLASSES - len(program.classes), storable))
+
+
+def _with_slots(program: Program, slots: int) -> Program:
+    if not isinstance(program.classifier, Lamda):
+        return program
+    return program.model_copy(
+        update={"classifier": program.classifier.model_copy(update={"lesson_slots": slots})}
+    )
+
+
+def _lesson_bytes(program: Program) -> int:
+    return program.classifier.lessons_bytes if isinstance(program.classifier, Lamda) else 0
+
+
+def _around_model(board: Board, rig: Rig | None, program: Program | None) -> Footprint:
+    base = _total(_BASES.get(board.mcu, _ESP32_BASE), core_footprint(program, rig))
+    if rig is None:
+        return base
+    formulas = {conversion_of(rig, channel).formula for channel in rig.channels}
+    heated = sum(channel.heater_cycle for channel in rig.channels)
+    has_i2c = rig.uses(Source.ADS1115, Source.SHT3X)
+    tables = _CHANNEL_BYTES * len(rig.channels) + _INPUT_BYTES * len(program.inputs if program else ())
+    parts = [
+        (program, _INPUTS),
+        (rig.warm_up_s, _WARM_UP),
+        (has_i2c, _I2C),
+        (rig.heater, _HEATER),
+        (has_i2c or rig.purge or rig.heater or rig.uses(Source.MUX, Source.DHT22), _OUTPUTS),
+        (formulas & {Formula.LOG_RATIO, Formula.LOG_OF_OHMS}, _LOGARITHM),
+        *((rig.uses(kind), part) for kind, part in _DRIVERS.items()),
+    ]
+    used = (part for is_used, part in parts if is_used)
+    return _total(base, _SWEEP, Footprint(tables, _HELD_BYTES * heated, 0), *used)
+
+
+def _total(*parts: Footprint) -> Footprint:
+    return Footprint(*map(sum, zip(*parts, strict=True)))

@@ -1,0 +1,61 @@
+"""Deciding what goes on a board: which sensors, which layout, and how much room for lessons."""
+
+from dataclasses import dataclass
+
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.program import Program
+from fuzzynose.errors import InputError
+from fuzzynose.project.footprint import Layout, footprint, lay_out, shortage
+from fuzzynose.rig.adapt import sensors_for
+from fuzzynose.rig.boards import Board, board_named
+from fuzzynose.rig.model import Rig
+from fuzzynose.text import counted
+
+
+@dataclass(frozen=True)
+class Firmware:
+    board: Board
+    rig: Rig | None  # adapted to the program; None for replay only
+    layout: Layout
+    notes: tuple[str, ...]  # for the user
+
+    @property
+    def program(self) -> Program | None:
+        return self.layout.program
+
+
+def choose_board(*names: str | None) -> Board:
+    """The first that is named, or else the Uno."""
+    return board_named(next(filter(None, names), "uno"))
+
+
+def plan_firmware(
+    board: Board,
+    program: Program | None,
+    rig: Rig | None,
+    optimize: Optimize | None = None,
+    *,
+    replay_only: bool = False,
+    room: Board | None = None,
+) -> Firmware:
+    """Raises InputError if the rig cannot supply the model, or if `room`, by default `board`, cannot hold it."""
+    room = room or board
+    rig, notes = (
+        (None, ["Replay only: it reads no sensors."]) if replay_only else sensors_for(board, program, rig)
+    )
+    if program is None and rig is None:
+        raise InputError("Firmware that reads no sensors can only replay a model. Name one.")
+    layout = (
+        lay_out(room, rig, program, optimize) if program else Layout(None, "size", footprint(room, rig, None))
+    )
+    if needs := shortage(room, rig, layout):
+        way_out = f"Train with --board {room.name}" if program else "Use fewer channels"
+        if optimize == "speed":
+            way_out = f"Leave out --optimize speed, or t{way_out[1:]}"
+        raise InputError(f"The firmware needs {needs}. {way_out}, or use a larger board.")
+    if program and isinstance(program.classifier, Lamda):
+        notes.append(
+            f"The board has room to learn {counted(layout.lesson_slots, 'class')} by `fuzzynose teach`."
+        )
+    return Firmware(board, rig, layout, tuple(notes))

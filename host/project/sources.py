@@ -1,0 +1,95 @@
+"""The files of a standalone PlatformIO project."""
+
+from pathlib import Path
+
+from fuzzynose.codegen.ctext import identifiers, render
+from fuzzynose.codegen.library import render_library
+from fuzzynose.files import write_atomic, write_folder
+from fuzzynose.link.firmware import core_files
+from fuzzynose.project.plan import Firmware
+from fuzzynose.project.tables import conversion_of, input_map, target_of
+from fuzzynose.project.tools import FIRMWARE
+from fuzzynose.rig.adapt import channel_indices
+from fuzzynose.rig.model import Rig, RigChannel
+from fuzzynose.rig.sources import Source
+
+PLATFORMS = {"avr": "atmelavr@5.1.0", "esp32": "espressif32@6.13.0"}
+
+# Where each part goes. The first two hold the portable C.
+NOSE, MODEL, BOARD = "src/nose", "src/model", "src/board"
+
+_DRIVERS = {
+    Source.PIN: ("analog.c",),
+    Source.MUX: ("analog.c", "mux.c"),
+    Source.ADS1115: ("ads1115.c",),
+    Source.SHT3X: ("sht3x.c",),
+    Source.DHT22: ("dht22.c",),
+    Source.CUSTOM: (),
+}
+_LAYERS = {"avr": ("board_avr.cpp", "board_avr_i2c.cpp"), "esp32": ("board_esp32.cpp",)}
+
+
+def write_project(firmware: Firmware, folder: Path) -> None:
+    """Files that are unchanged keep their time stamps, and the user's two are written only if they are absent."""
+    write_folder(folder, project_files(firmware))
+    users = ["action.cpp", *["custom_sensors.cpp"] * bool(_custom(firmware.rig))]
+    for name in users:
+        if not (folder / "src" / name).exists():
+            write_atomic(folder / "src" / name, render(f"project/{name}.j2", custom=_custom(firmware.rig)))
+
+
+def project_files(firmware: Firmware) -> dict[str, str]:
+    """The text of each file that is not the user's, by its path."""
+    board, program, rig = firmware.board, firmware.program, firmware.rig
+    files = {
+        f"{NOSE}/{name}": text for name, text in (core_files(program, rig) | _rig_files(firmware)).items()
+    }
+    for name in ("board_arduino.cpp", *_LAYERS[board.family]):
+        files[f"{BOARD}/{name}"] = (FIRMWARE / "arduino" / name).read_text(encoding="utf-8")
+    if program:
+        library = render_library(program, "model", firmware.layout.optimize)
+        files |= {MODEL + path[3:]: text for path, text in library.items() if path.startswith("src/")}
+    files["platformio.ini"] = render(
+        "project/platformio.ini.j2",
+        board=board,
+        rig=rig,
+        platform=PLATFORMS[board.family],
+        includes=(NOSE, MODEL),
+    )
+    return files | {".gitignore": ".pio/\n"}
+
+
+def _rig_files(firmware: Firmware) -> dict[str, str]:
+    program, rig = firmware.program, firmware.rig
+    copied = {"board_pins.h", "custom_sensors.h"}
+    files = {}
+    context: dict[str, object] = {"rig": rig, "program": program}
+    if rig:
+        copied |= {"drivers.h", "sensors.c", "convert.h", "convert.c"}
+        copied |= {name for channel in rig.channels for name in _DRIVERS[channel.kind]}
+        copied |= {"heater.h", "heater.c"} if rig.heater else set()
+        conversions = [conversion_of(rig, channel) for channel in rig.channels]
+        targets = [target_of(rig, channel) for channel in rig.channels]
+        wanted = program.inputs if program else ()
+        context |= {
+            "sources": list(Source),
+            "rows": list(zip(rig.channels, rig.readouts, targets, conversions, strict=True)),
+            "formulas": sum({1 << each.formula for each in conversions}),
+            "heated": [channel for channel in rig.channels if channel.heater_cycle],
+            "custom": _custom(rig),
+            "inputs": [
+                (index, input_map(rig.readouts[index], each))
+                for index, each in zip(channel_indices(rig, wanted), wanted, strict=True)
+            ],
+        }
+        files["rig_tables.h"] = render("project/rig_tables.h.j2", **context)
+    files["rig_config.h"] = render("project/rig_config.h.j2", **context)
+    return files | {
+        name: (FIRMWARE / "drivers" / name).read_text(encoding="utf-8") for name in sorted(copied)
+    }
+
+
+def _custom(rig: Rig | None) -> dict[str, RigChannel]:
+    """The custom channels, by the stem of each one's name in C."""
+    channels = [channel for channel in rig.channels if channel.kind is Source.CUSTOM] if rig else []
+    return dict(zip(identifiers(channel.name for channel in channels), channels, strict=True))

@@ -1,0 +1,130 @@
+"""The integer constants by which firmware/drivers turns readings into units, and units into a model's inputs."""
+
+import math
+from dataclasses import dataclass
+from enum import IntEnum
+from fractions import Fraction
+
+from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.integers import INT16_MAX
+from fuzzynose.data.units import conversion
+from fuzzynose.errors import InputError
+from fuzzynose.rig.model import Readout, Rig, RigChannel
+from fuzzynose.rig.sources import Source
+from fuzzynose.rig.units import Voltage
+
+_ONE = 1 << 16
+_INT32_MAX = (1 << 31) - 1
+
+
+class Formula(IntEnum):
+    """See convert.h."""
+
+    AS_READ = 0
+    SCALED = 1
+    RESISTANCE = 2
+    RELOADED = 3
+    LOG_RATIO = 4
+    LOG_OF_OHMS = 5
+
+
+@dataclass(frozen=True)
+class Conversion:
+    formula: Formula
+    low: int = 0
+    high: int = _INT32_MAX
+    supply: int = 0
+    a: int = 0
+    b: int = 0
+
+
+@dataclass(frozen=True)
+class Target:
+    address: int
+    input: int = 0
+    samples: int = 1
+
+
+@dataclass(frozen=True)
+class InputMap:
+    """See sensors.c."""
+
+    base: int
+    first: int
+    last: int
+    times: int
+    plus: int
+    over: int
+
+
+def target_of(rig: Rig, channel: RigChannel) -> Target:
+    board = rig.hardware
+    if channel.kind is Source.PIN:
+        return Target(board.analog[channel.source], samples=channel.oversample)
+    if channel.kind is Source.MUX and rig.multiplexer:
+        return Target(board.analog[rig.multiplexer.signal], channel.input, channel.oversample)
+    if channel.kind is Source.DHT22 and rig.dht22:
+        return Target(board.digital[rig.dht22.pin], channel.input)
+    if channel.kind is Source.CUSTOM:
+        return Target([each for each in rig.channels if each.kind is Source.CUSTOM].index(channel))
+    return Target(rig.sht3x.address if channel.kind is Source.SHT3X else channel.address, channel.input)
+
+
+def conversion_of(rig: Rig, channel: RigChannel) -> Conversion:
+    readout, converter = rig.readout(channel), rig.converter(channel)
+    if not channel.is_analog:
+        if readout.is_log_ratio:
+            return Conversion(Formula.LOG_OF_OHMS, a=round(_ONE * math.log2(10**channel.decimals)))
+        return Conversion(Formula.AS_READ)
+
+    per_step = 256 * target_of(rig, channel).samples
+    per_mv = per_step * channel.division / converter.step_mv  # of the sensor's output
+    voltage, load = Voltage.parse(readout.unit), channel.total_load_ohms
+    per_unit = 10**readout.decimals / voltage.step_mv if voltage else 0
+    if voltage and (not load or readout.unit == str(rig.voltage(channel, counts=bool(voltage.count_mv)))):
+        ratio = _fraction(per_unit / per_mv)
+        return Conversion(Formula.SCALED, a=ratio.numerator, b=ratio.denominator)
+
+    assert load
+    supply = round(1000 * channel.supply_volts * per_mv)
+    limits = (per_step * converter.low, min(per_step * converter.high, supply - per_step) - 1, supply)
+    if voltage and voltage.load_ohms and voltage.supply_volts:
+        a, b = round(_ONE * load / voltage.load_ohms), round(1000 * voltage.supply_volts * per_unit)
+        if not (_ONE >> 6 <= a <= _ONE << 6 and b <= _INT32_MAX):
+            raise InputError(
+                f'Channel "{channel.name}" has a load of {load:.0f} ohm, too unlike that of "{readout.unit}" '
+                "to convert. Change the resistor, or record again on this rig."
+            )
+        return Conversion(Formula.RELOADED, *limits, a, b)
+    if readout.is_log_ratio:
+        return Conversion(Formula.LOG_RATIO, *limits, round(_ONE * math.log2(load)))
+    return Conversion(Formula.RESISTANCE, *limits, round(load))
+
+
+def input_map(readout: Readout, wanted: Channel) -> InputMap:
+    """The twin of `wanted.scale.encode`, for a readout's integers."""
+    factor, offset = conversion(readout.unit, wanted.unit) or (1.0, 0.0)
+    slope = _fraction(factor * wanted.scale.per_unit / 10**readout.decimals)
+    if not 0 < slope <= INT16_MAX:
+        raise InputError(
+            f'"{wanted.name}" is too far from the scale that it was trained on. Record it again.'
+        )
+    intercept = Fraction((offset - wanted.scale.offset) * wanted.scale.per_unit).limit_denominator(1000)
+    first = min(_INT32_MAX, max(-_INT32_MAX, math.ceil((-INT16_MAX - intercept) / slope)))
+    last = min(_INT32_MAX, max(-_INT32_MAX, math.floor((INT16_MAX - intercept) / slope)))
+    at_first = min(INT16_MAX, max(-INT16_MAX, slope * first + intercept))
+    base = 2 * math.floor(at_first / 2)  # even, so that halves round as they would without it
+    over = math.lcm(slope.denominator, intercept.denominator)
+    if over * max(slope, 2) > _INT32_MAX:
+        over = slope.denominator
+    return InputMap(base, first, last, int(slope * over), round((at_first - base) * over), over)
+
+
+def _fraction(value: float) -> Fraction:
+    """The simplest that is right to nine digits, with both terms under 2**30."""
+    most = int((1 << 29) / max(value, 1))
+    for limit in (*(10**power for power in range(9) if 10**power < most), max(1, most)):
+        fraction = Fraction(value).limit_denominator(limit)
+        if math.isclose(fraction, value, rel_tol=1e-9):
+            break
+    return fraction

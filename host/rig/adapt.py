@@ -1,0 +1,169 @@
+"""Making a rig deliver what a model was trained on: the same names, units and period."""
+
+from collections.abc import Sequence
+
+from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.integers import Scale
+from fuzzynose.codegen.program import Program
+from fuzzynose.data.units import conversion
+from fuzzynose.errors import InputError
+from fuzzynose.rig.boards import Board
+from fuzzynose.rig.circuit import millivolts_for
+from fuzzynose.rig.file import checked_rig
+from fuzzynose.rig.model import Rig, RigChannel
+from fuzzynose.rig.sources import Source
+from fuzzynose.rig.units import LOG_RATIO, OHM, Voltage
+from fuzzynose.rig.wiring import pin_list
+
+_PLACE = "The rig cannot supply this model"
+_DEFAULT_PERIOD_MS = 1000
+
+
+class _NoPins(Exception):
+    """Why a board's bare analog pins cannot supply a model."""
+
+
+def sensors_for(board: Board, program: Program | None, rig: Rig | None) -> tuple[Rig | None, list[str]]:
+    """The rig that the firmware reads, or None for replay only; and what the user should know of it."""
+    if rig is None:
+        try:
+            rig = _bare_pins(board, program)
+        except _NoPins as reason:
+            return None, [
+                f"Replay only: with no nose.toml, {reason}. `fuzzynose verify` works; "
+                "to read sensors, describe them with `fuzzynose init`."
+            ]
+        pins = ", ".join(f"{each.source} is {each.name}" if program else each.source for each in rig.channels)
+        return rig, [f"With no nose.toml it reads the analog pins, and does not wait for heaters: {pins}."]
+    if rig.board != board.name:
+        place = f'The rig is for board = "{rig.board}", and does not suit the {board.title}'
+        rig = checked_rig(rig.model_dump(exclude_defaults=True) | {"board": board.name}, place)
+    if program is None:
+        return rig, []
+    result = _adapted(rig, program)
+    notes = [
+        f'"{new.name}" is converted to the model\'s unit, {new.unit}.'
+        for old, new in zip(rig.readouts, result.readouts, strict=True)
+        if old != new
+    ]
+    if result.period_ms != rig.period_ms:
+        notes.append(
+            f"It samples every {result.period_ms} ms, as the model was trained, not {rig.period_ms}."
+        )
+    return result, notes
+
+
+def _bare_pins(board: Board, program: Program | None) -> Rig:
+    """The rig when there is no nose.toml: counts from the analog pins, in order, with no warm-up."""
+    names = [channel.name for channel in program.inputs] if program else list(board.analog)
+    if program:
+        if board.family != "avr" or not all(_is_plain_counts(channel, board) for channel in program.inputs):
+            raise _NoPins(f"the model's inputs are not counts from the pins of an {board.title}")
+        if len(names) > len(board.analog):
+            raise _NoPins(
+                f"the model has {len(names)} inputs, and the {board.title} {pin_list(board.analog)}"
+            )
+    period_ms = (program and program.period_ms) or _DEFAULT_PERIOD_MS
+    oversample = 16 if period_ms >= 10 * len(names) else 1
+    channels = [
+        {
+            "name": name,
+            "source": pin,
+            "oversample": oversample,
+            "supply_volts": board.converter.most_mv / 1000,
+        }
+        for name, pin in zip(names, board.analog, strict=False)
+    ]
+    content = {"board": board.name, "period_ms": period_ms, "warm_up_s": 0, "channel": channels}
+    try:
+        return checked_rig(content, "the pins do not suit the model")
+    except InputError as error:
+        raise _NoPins(str(error).rstrip(".")) from error
+
+
+def _adapted(rig: Rig, program: Program) -> Rig:
+    """`rig` at the model's period, with its channels in units that convert to the model's."""
+    channels = list(rig.channels)
+    for index, wanted in zip(channel_indices(rig, program.inputs), program.inputs, strict=True):
+        channels[index] = channels[index].model_copy(
+            update={"measure": _measure(rig, channels[index], wanted)}
+        )
+    content = rig.model_dump(exclude_defaults=True) | {
+        "channels": [channel.model_dump(exclude_defaults=True) for channel in channels],
+        "period_ms": program.period_ms or rig.period_ms,
+    }
+    result = checked_rig(content, _PLACE)
+    for index, wanted in zip(channel_indices(rig, program.inputs), program.inputs, strict=True):
+        _check_range(result, result.channels[index], wanted)
+    return result
+
+
+def channel_indices(rig: Rig, inputs: Sequence[Channel]) -> list[int]:
+    """For each of a model's inputs, the rig's channel of that name."""
+    indices = {channel.name.casefold(): index for index, channel in enumerate(rig.channels)}
+    for wanted in inputs:
+        if wanted.name.casefold() not in indices:
+            names = ", ".join(channel.name for channel in rig.channels)
+            raise InputError(
+                f'{_PLACE}: it has no channel "{wanted.name}", only {names}. '
+                "Add or rename a channel in nose.toml, or build with --replay-only."
+            )
+    return [indices[wanted.name.casefold()] for wanted in inputs]
+
+
+def _is_plain_counts(wanted: Channel, board: Board) -> bool:
+    """Whether it looks like what analogRead() gives."""
+    if wanted.unit == str(Voltage(board.converter.step_mv)):
+        return True
+    is_counts = not wanted.unit or conversion("counts", wanted.unit) is not None
+    is_whole = wanted.scale == Scale() and not wanted.categories
+    return is_counts and is_whole and wanted.low >= 0 and wanted.high <= 1023
+
+
+def _measure(rig: Rig, channel: RigChannel, wanted: Channel) -> str | None:
+    own = rig.readout(channel).unit
+    if not wanted.categories and conversion(own, wanted.unit):
+        return channel.measure
+    if channel.kind is Source.CUSTOM and channel.unit == OHM:
+        if wanted.unit == LOG_RATIO:
+            return "log-ratio"
+        if conversion(OHM, wanted.unit):
+            return None
+    way_out = "Record and train again on this rig, or build with --replay-only."
+    if channel.is_analog:
+        voltage = Voltage.parse(wanted.unit)
+        on_avr_pin = rig.hardware.family == "avr" and channel.kind is not Source.ADS1115
+        if on_avr_pin and _is_plain_counts(wanted, rig.hardware):
+            return "counts"
+        if conversion("mV", wanted.unit):
+            return "millivolts"
+        if wanted.unit == LOG_RATIO:
+            return "log-ratio"
+        if conversion(OHM, wanted.unit):
+            return "resistance"
+        if voltage and voltage.load_ohms:
+            if channel.load_ohms:
+                return wanted.unit
+            way_out = "Give the channel its load_ohms in nose.toml, and it will be converted."
+    if not wanted.unit:
+        way_out = f"If it is in a unit, train again with --unit. Otherwise r{way_out[1:]}"
+    raise InputError(
+        f'{_PLACE}: "{wanted.name}" was trained in {wanted.unit or "no stated unit"}, which cannot be worked '
+        f"out from the rig's {own or 'plain numbers'}. {way_out}"
+    )
+
+
+def _check_range(rig: Rig, channel: RigChannel, wanted: Channel) -> None:
+    """Refuse a converter that would call the model's own training readings a fault."""
+    if not channel.is_analog or channel.measure in (None, "counts", "millivolts", "log-ratio"):
+        return
+    converter = rig.converter(channel)
+    low_mv, high_mv = converter.low * converter.step_mv, converter.high * converter.step_mv
+    for value in wanted.scale.decode([wanted.low, wanted.high]):
+        millivolts = millivolts_for(rig, channel, value, wanted.unit)
+        if millivolts is not None and not 0.99 * low_mv <= millivolts <= 1.01 * high_mv:
+            raise InputError(
+                f'{_PLACE}: "{wanted.name}" reached {value:g} {wanted.unit} in training, which is '
+                f"{millivolts:.0f} mV here, outside the {low_mv:.0f}-{high_mv:.0f} mV that its converter measures. "
+                f"Use a {'larger' if millivolts < low_mv else 'smaller'} load resistor, or an ADS1115."
+            )
