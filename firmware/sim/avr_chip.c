@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include <sim_hex.h>
 
@@ -54,4 +55,13 @@ bool chip_step(void)
 unsigned chip_stack_bytes(void)
 {
     return chip->ramend - lowest_stack;
+}
+
+avr_io_t *chip_peripheral(const char *kind)
+{
+    avr_io_t *first = NULL; /* the list is newest first */
+    for (avr_io_t *io = chip->io_port; io; io = io->next) {
+        if (!strcmp(io->kind, kind)) first = io;
+    }
+    return first;
 }

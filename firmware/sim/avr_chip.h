@@ -19,4 +19,10 @@ bool chip_step(void);
 
 unsigned chip_stack_bytes(void);
 
+/* The first of simavr's peripherals of this kind. */
+avr_io_t *chip_peripheral(const char *kind);
+
+/* Puts the chip on the bench's I2C bus (avr_twi.c). */
+void chip_twi_reset(void);
+
 #endif

@@ -40,7 +40,7 @@ def compile_bare(
 
 
 def run_bare(target: str, elf: Path, given: bytes = b"", most_cycles: int = 20_000_000_000) -> BareRun:
-    """Run until main() returns or reads past `given`. An AVR that crashes or passes `most_cycles` is an error."""
+    """Run until main() returns or reads past `given`. An AVR may not crash or pass `most_cycles`."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         command: list[str | Path]

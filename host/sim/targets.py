@@ -19,6 +19,7 @@ class Machine:
     ram_address: int
     emulator: str
     options: tuple[str, ...]
+    runtime: tuple[Path, ...] = ()
 
     def compile(self, sources: Sequence[Path], elf: Path, flags: Sequence[str]) -> None:
         link = [
@@ -28,7 +29,9 @@ class Machine:
             BARE / "machine.ld",
         ]
         command = [tools.find(self.compiler), *self.flags, "-ffreestanding", f"-I{BARE}", *flags]
-        tools.run([*command, *sources, BARE / "machine.c", *link, "-lgcc", "-o", elf], "Compiling")
+        tools.run(
+            [*command, *sources, BARE / "machine.c", *self.runtime, *link, "-lgcc", "-o", elf], "Compiling"
+        )
 
     def command(self, elf: Path) -> list[str]:
         return [
@@ -52,7 +55,12 @@ MACHINES = {
         ("-M", "virt", "-bios", "none"),
     ),
     "xtensa": Machine(
-        "xtensa-lx106-elf-gcc", (), 0x60000000, "qemu-system-xtensa", ("-M", "lx60-nommu", "-cpu", "lx106")
+        "xtensa-lx106-elf-gcc",
+        (),
+        0x60000000,
+        "qemu-system-xtensa",
+        ("-M", "lx60-nommu", "-cpu", "lx106"),
+        (BARE / "xtensa_arithmetic.c",),
     ),
 }
 
@@ -69,7 +77,7 @@ def host_program(name: str, sources: Sequence[str], flags: Sequence[str] = ()) -
 
 
 def simavr_program(name: str, sources: Sequence[str]) -> Path:
-    return host_program(name, ["avr_chip.c", *sources], [f"-I{tools.simavr_headers()}", "-lsimavr"])
+    return host_program(name, ["avr_chip.c", *sources], [f"-I{tools.simavr_headers()}", "-lsimavr", "-lm"])
 
 
 def to_hex(elf: Path, hex_file: Path) -> None:

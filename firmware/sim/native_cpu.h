@@ -1,0 +1,29 @@
+/* What firmware that was compiled for this machine may call. It is a shared library with setup() and loop(). */
+#ifndef FUZZYNOSE_NATIVE_CPU_H
+#define FUZZYNOSE_NATIVE_CPU_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "bench.h"
+
+void setup(void);
+void loop(void);
+
+/* Time is virtual, and passes only here. */
+void native_spend(uint32_t ns);
+uint64_t native_uptime_ns(void);
+
+int native_serial_waiting(void);
+int native_serial_read(void);
+void native_serial_write(uint8_t byte);
+
+void native_pin_drive(unsigned pin, int level);
+bool native_i2c(uint8_t header, uint8_t *bytes, unsigned count);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

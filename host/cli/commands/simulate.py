@@ -1,0 +1,46 @@
+import signal
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from fuzzynose.cli import options
+from fuzzynose.cli.output import note, print_json
+
+
+def command(
+    model: options.OptionalModelPath = None,
+    board: Annotated[
+        str | None, typer.Option(help="uno, nano, mega or native. Default: the rig's, the model's, or uno.")
+    ] = None,
+    play: Annotated[
+        list[Path] | None, typer.Option(metavar="DATA", help="Play these readings into the sensors' inputs.")
+    ] = None,
+    speed: Annotated[float, typer.Option(min=0.01, max=1000, help="Simulated seconds in a real one.")] = 1.0,
+    rig: options.RigPath = None,
+    optimize: options.Optimize = None,
+    as_json: options.AsJson = False,
+) -> None:
+    """Keep a simulated board running, with flash and EEPROM, and print its port.
+
+    Unless it plays a recording, its sensors are modelled: type a smell's name to hold it under them.
+    """
+    from fuzzynose.cli.firmware import tell
+    from fuzzynose.model.file import Model
+    from fuzzynose.rig.file import find_rig
+    from fuzzynose.sim.console import Console
+    from fuzzynose.sim.ports import plan_for, run_firmware, target_for
+
+    loaded, wired = Model.load(model) if model else None, find_rig(rig)
+    target = target_for(board or (wired and wired.board) or (loaded and loaded.board), note)
+    firmware = tell(plan_for(target, loaded.program if loaded else None, wired, optimize))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with run_firmware(target, firmware, speed=speed, bootloader=True) as running:
+        console = Console(running, play, loaded, note)
+        if as_json:
+            print_json({"port": running.port, "board": target})
+        else:
+            print(running.port)
+        sys.stdout.flush()
+        console.serve(sys.stdin)

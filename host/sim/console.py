@@ -1,0 +1,67 @@
+"""The hands of someone who runs `fuzzynose simulate`: they hold smells under the sensors, and pull plugs."""
+
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from fuzzynose.data.dataset import Recipe
+from fuzzynose.data.reading import read_dataset
+from fuzzynose.errors import InputError
+from fuzzynose.model.file import Model
+from fuzzynose.sim import feeds
+from fuzzynose.sim.board import SimulatedBoard
+from fuzzynose.sim.mox import SMELLS
+from fuzzynose.sim.parts import Stimulus
+
+
+class Console:
+    def __init__(
+        self,
+        board: SimulatedBoard,
+        play: Sequence[Path] | None,
+        model: Model | None,
+        tell: Callable[[str], None],
+    ) -> None:
+        self._board, self._tell = board, tell
+        self._unplugged: dict[str, float] = {}
+        self._actions: dict[str, Callable[[], object]] = {"reset": board.reset, "power": board.power_cycle}
+        self._help = ["reset", "power (off and on)"]
+        rig = board.rig
+        if rig is None:
+            if play:
+                raise InputError(
+                    "--play: this firmware reads no sensors. Describe them with `fuzzynose init`."
+                )
+            return
+        if play:
+            dataset = read_dataset(play, model.recipe if model else Recipe(), labelled=False)
+            self._feed = feeds.playing(rig, dataset)
+            wiring = feeds.wire_columns(rig, dataset.columns)
+            pairs = ", ".join(
+                f"{dataset.columns[index].name} into {channel.source}" for channel, index in wiring
+            )
+            tell(f"Playing {pairs}: a row for each sample, from the top at every reset.")
+        else:
+            array = feeds.array_for(rig)
+            self._feed = feeds.smelling(rig, array)
+            self._actions |= {smell: partial(array.expose, smell) for smell in SMELLS}
+            self._help = [*SMELLS, *self._help]
+            tell("The sensors are simulated, and are in clean air.")
+        for name in (channel.name for channel in rig.channels if channel.is_analog):
+            self._actions[f"unplug {name}"] = partial(self._unplugged.update, {name: 0.0})
+            self._actions[f"plug {name}"] = partial(self._unplugged.pop, name, None)
+        self._help += ["unplug CHANNEL", "plug CHANNEL"]
+        board.feed(self._sense)
+
+    def serve(self, lines: Iterable[str]) -> None:
+        """Obey each line, and then keep the board running, until Ctrl-C."""
+        choices = f"Type one of: {', '.join(self._help)}. Ctrl-C ends it."
+        self._tell(choices)
+        with suppress(KeyboardInterrupt):
+            for line in filter(None, map(str.strip, lines)):
+                self._actions.get(line, partial(self._tell, choices))()
+            self._board.wait()
+
+    def _sense(self, sweep: int) -> Stimulus:
+        return {**self._feed(sweep), **self._unplugged}

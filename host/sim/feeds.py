@@ -1,0 +1,76 @@
+"""What a simulated board's sensors smell: a recording, or the modelled array."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from fuzzynose.data.dataset import Column, Dataset
+from fuzzynose.data.units import conversion
+from fuzzynose.errors import InputError
+from fuzzynose.rig.circuit import millivolts_for, millivolts_for_ohms
+from fuzzynose.rig.model import Rig, RigChannel
+from fuzzynose.rig.sources import Source
+from fuzzynose.sim.board import Feed
+from fuzzynose.sim.mox import SENSORS, MoxArray
+from fuzzynose.sim.parts import Stimulus
+
+
+def resistances(rig: Rig, kohm: ArrayLike) -> Stimulus:
+    """For the rig's analog channels in order. Past the last resistance, they repeat."""
+    channels = [channel for channel in rig.channels if channel.is_analog]
+    values = np.resize(np.asarray(kohm), len(channels))
+    return {
+        each.name: millivolts_for_ohms(each, 1000 * value)
+        for each, value in zip(channels, values, strict=True)
+    }
+
+
+def array_for(rig: Rig, seed: int = 0) -> MoxArray:
+    return MoxArray(min(len(SENSORS), max(1, sum(channel.is_analog for channel in rig.channels))), seed)
+
+
+def smelling(rig: Rig, array: MoxArray) -> Feed:
+    """The array, moved on by one period for each sweep. Its `expose` may be called at any time."""
+    return lambda _: resistances(rig, array.step(rig.period_ms / 1000))
+
+
+def playing(rig: Rig, dataset: Dataset) -> Feed:
+    """The rows in turn, round and round. A missing value is an unplugged sensor."""
+    wiring = wire_columns(rig, dataset.columns)
+
+    def feed(sweep: int) -> Stimulus:
+        row = dataset.values[sweep % len(dataset.values)]
+        return {
+            channel.name: _stimulus(rig, channel, row[index], dataset.columns[index].unit) or 0.0
+            for channel, index in wiring
+        }
+
+    return feed
+
+
+def wire_columns(rig: Rig, columns: Sequence[Column]) -> list[tuple[RigChannel, int]]:
+    """Each channel with its column: by name, or, if no name matches, the analog ones in order."""
+    indices = {column.name.casefold(): index for index, column in enumerate(columns)}
+    playable = [channel for channel in rig.channels if channel.kind is not Source.CUSTOM]
+    wiring = [(each, indices[each.name.casefold()]) for each in playable if each.name.casefold() in indices]
+    wiring = wiring or list(
+        zip((each for each in playable if each.is_analog), range(len(columns)), strict=False)
+    )
+    for channel, index in wiring:
+        if _stimulus(rig, channel, 1.0, columns[index].unit) is None:
+            raise InputError(
+                f'--play: column "{columns[index].name}" is in {columns[index].unit}, which channel '
+                f'"{channel.name}" cannot measure. Rename one of them, or play another recording.'
+            )
+    return wiring
+
+
+def _stimulus(rig: Rig, channel: RigChannel, value: float, unit: str) -> float | None:
+    if not np.isfinite(value):
+        return 0.0
+    if channel.is_analog:
+        return millivolts_for(rig, channel, value, unit)
+    own = rig.readout(channel).unit
+    change = conversion(unit or own, own)
+    return change and value * change[0] + change[1]

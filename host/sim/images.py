@@ -1,0 +1,77 @@
+"""Compiling a written project for each kind of simulated board."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from fuzzynose.project import tools
+from fuzzynose.project.build import build
+from fuzzynose.project.sources import MODEL, NOSE
+from fuzzynose.project.toolchain import system_toolchain
+from fuzzynose.rig.boards import Board
+from fuzzynose.sim.targets import BARE, MACHINES, SIM, to_hex
+
+_OPTIBOOT_ADDRESS, _MEGA_BOOTLOADER_ADDRESS = 0x7E00, 0x3E000
+
+
+def avr_image(project: Path, board: Board) -> Path:
+    """The ELF that `pio run` makes, with firmware.hex beside it."""
+    return build(project, board, system_toolchain()).elf
+
+
+def native_image(project: Path, board: Board) -> Path:
+    """A shared library for firmware/sim/native_cpu.c, whose converter is like that of `board`."""
+    converter = board.converter
+    most = converter.high if board.family == "avr" else converter.most_mv
+    flags = [
+        "-O1",
+        "-shared",
+        "-fPIC",
+        f"-I{SIM}",
+        f"-DANALOG_STEP_MV={converter.step_mv}",
+        f"-DANALOG_MOST={most}",
+    ]
+    sources, includes, library = portable_sources(project)
+    layer = tools.FIRMWARE / "native" / "board_native.c"
+    tools.run(
+        [*tools.host_compiler(), *flags, *includes, *sources, layer, "-o", library], f"Compiling {project}"
+    )
+    return library
+
+
+def qemu_image(project: Path, machine: str) -> Path:
+    sources, includes, elf = portable_sources(project)
+    MACHINES[machine].compile([*sources, BARE / "board_qemu.c"], elf, ["-Os", *includes])
+    return elf
+
+
+def portable_sources(project: Path) -> tuple[Sequence[Path], list[str], Path]:
+    """A project's C without its Arduino layer, the flags that find its headers, and a file to compile it to."""
+    folders = [project.resolve() / part for part in (NOSE, MODEL)]
+    output = project.resolve() / ".pio" / "simulated"
+    output.parent.mkdir(exist_ok=True)
+    return (
+        [path for each in folders for path in sorted(each.glob("*.c"))],
+        [f"-I{each}" for each in folders],
+        output,
+    )
+
+
+def bootloader(board: Board) -> tuple[int, Path]:
+    """Where the board starts, and the hex file of the system's Arduino core that goes there."""
+    folder = tools.arduino_avr_core() / "bootloaders"
+    if board.name == "mega":
+        return _MEGA_BOOTLOADER_ADDRESS, folder / "stk500v2" / "stk500boot_v2_mega2560.hex"
+
+    # Debian's build of Optiboot is too large for the boot section. Without its blinking it fits.
+    source = folder / "optiboot" / "optiboot.c"
+    flags = ["-mmcu=atmega328p", "-Os", "-fno-inline-small-functions", "-fno-split-wide-types", "-nostdlib"]
+    flags += ["-DF_CPU=16000000L", "-DBAUD_RATE=115200", "-DLED_START_FLASHES=0"]
+    flags += [f"-Wl,--relax,--section-start=.text={_OPTIBOOT_ADDRESS:#x},--section-start=.version=0x7ffe"]
+
+    def make(made: Path) -> None:
+        tools.run(
+            [tools.find("avr-gcc"), *flags, source, "-o", made / "optiboot.elf"], "Compiling the bootloader"
+        )
+        to_hex(made / "optiboot.elf", made / "optiboot.hex")
+
+    return _OPTIBOOT_ADDRESS, tools.cached("optiboot", [source, *flags], make) / "optiboot.hex"

@@ -1,0 +1,130 @@
+"""Ports such as sim:uno, which build a model and run it on a simulated board."""
+
+import os
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.program import Program
+from fuzzynose.errors import DeviceError, InputError
+from fuzzynose.link.ports import open_serial
+from fuzzynose.project import tools
+from fuzzynose.project.plan import Firmware, plan_firmware
+from fuzzynose.project.sources import write_project
+from fuzzynose.rig.boards import BOARDS, board_named
+from fuzzynose.rig.model import Rig
+from fuzzynose.sim import images
+from fuzzynose.sim.board import SimulatedBoard
+from fuzzynose.sim.qemu import qemu_port
+from fuzzynose.sim.targets import MACHINES
+
+PREFIX = "sim:"
+AVR_TARGETS = tuple(name for name, board in BOARDS.items() if board.family == "avr")
+TARGETS = (*AVR_TARGETS, "native", *MACHINES)
+
+
+def best_target() -> str:
+    """The Uno if the AVR tools are installed, and otherwise native."""
+    try:
+        tools.find("avr-gcc"), tools.arduino_avr_core(), tools.simavr_headers()
+    except tools.MissingToolError:
+        return "native"
+    return "uno"
+
+
+def target_of(port: str) -> str | None:
+    """None for a port that is not simulated."""
+    if not port.startswith(PREFIX):
+        return None
+    target = port.removeprefix(PREFIX)
+    if target not in TARGETS:
+        raise InputError(f"{port}: is not a simulated board. Choose from sim:{', sim:'.join(TARGETS)}.")
+    if os.name != "posix":
+        raise DeviceError(f"{port}: simulated boards need pseudo-terminals. On Windows, use them under WSL.")
+    return target
+
+
+def target_for(board: str | None, tell: Callable[[str], None]) -> str:
+    """The nearest that can be simulated with its sensors."""
+    target = board or best_target()
+    if target != "native" and board_named(target).family != "avr":
+        tell(f"There is no simulated {board_named(target).title}, so the firmware runs natively.")
+        target = "native"
+    target_of(PREFIX + target)
+    return target
+
+
+def plan_for(
+    target: str, program: Program | None, rig: Rig | None, optimize: Optimize | None = None
+) -> Firmware:
+    """Natively, the pins are those of the rig's board or else a Mega's, and the room is an ESP32's."""
+    if target in MACHINES:
+        return plan_firmware(BOARDS["esp32"], program, None, optimize, replay_only=True)
+    rig = rig and rig.model_copy(update={"lib_deps": ()})  # the user's own code is not built
+    if target == "native":
+        return plan_firmware(
+            rig.hardware if rig else BOARDS["mega"], program, rig, optimize, room=BOARDS["esp32"]
+        )
+    return plan_firmware(BOARDS[target], program, rig, optimize)
+
+
+@contextmanager
+def run_firmware(
+    target: str, firmware: Firmware, *, speed: float = 1.0, bootloader: bool = False
+) -> Iterator[SimulatedBoard]:
+    with tempfile.TemporaryDirectory() as scratch:
+        write_project(firmware, Path(scratch))
+        with SimulatedBoard(target, Path(scratch), firmware.rig, speed=speed, bootloader=bootloader) as board:
+            yield board
+
+
+def simulate(
+    target: str,
+    program: Program | None,
+    rig: Rig | None = None,
+    optimize: Optimize | None = None,
+    *,
+    speed: float = 1.0,
+    bootloader: bool = False,
+) -> AbstractContextManager[SimulatedBoard]:
+    """A running AVR or native board. Its `rig` is the one that the firmware reads."""
+    return run_firmware(target, plan_for(target, program, rig, optimize), speed=speed, bootloader=bootloader)
+
+
+@contextmanager
+def open_port(
+    port: str,
+    program: Program | None,
+    rig: Rig | None = None,
+    optimize: Optimize | None = None,
+    *,
+    speed: float = 1.0,
+) -> Iterator[str]:
+    """Yield what pyserial should open: `port` itself, unless it names a simulated board."""
+    target = target_of(port)
+    if target is None:
+        yield port
+    elif target in MACHINES:
+        with tempfile.TemporaryDirectory() as scratch:
+            write_project(plan_for(target, program, rig, optimize), Path(scratch))
+            with qemu_port(target, images.qemu_image(Path(scratch), target)) as path:
+                yield path
+    else:
+        with simulate(target, program, rig, optimize, speed=speed) as board:
+            yield board.port
+
+
+@contextmanager
+def upload_port(port: str) -> Iterator[str]:
+    """Yield what an uploader should open, having made sure that it can be opened."""
+    target = target_of(port)
+    if target is None:
+        open_serial(port).close()
+        yield port
+    elif target in AVR_TARGETS:
+        with SimulatedBoard(target, None, bootloader=True) as board:
+            yield board.port
+    else:
+        raise InputError(f"{port}: has no bootloader. It needs no flashing: give it to `verify` or `stream`.")
