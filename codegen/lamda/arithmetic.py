@@ -15,7 +15,8 @@ from fuzzynose.estimators import adequacy
 
 Integers = NDArray[np.int64]
 
-ONE = 65535
+ONE = 65534  # leaves a 16-bit value free to mark a missing position
+STRICTEST = 65535  # an exigency of 1
 REACH = 1 << 21
 MIN_WIDTH = round(adequacy.MIN_WIDTH * ONE)
 MAX_WIDTH = int(adequacy.MAX_WIDTH * ONE)
@@ -28,22 +29,22 @@ TOP_RANK = 1 << 26
 QUOTIENT_BITS = {"minmax": 11, "probabilistic": 14}
 
 POWERS = np.rint(32768 * 2 ** -(np.arange(17) / 16)).astype(np.int64)
-LOGARITHMS = np.rint(4096 * np.log2(1 + np.arange(65) / 64)).astype(np.int64)
+LOGARITHMS = np.rint(4096 - 4096 * np.log2(1 + np.arange(65) / 64)).astype(np.int64)
 # Half the overlap of two triangles that cross, by their distance in 256ths of their summed half-widths.
 _CLOSENESS = np.linspace(1, 0, 257)
 OVERLAPS = np.rint(16384 * _CLOSENESS**2 / (2 - _CLOSENESS**2)).astype(np.int64)
 
 
 def _interpolate(table: Integers, at: Integers) -> Integers:
-    """`at` is in 256ths of an entry."""
-    start, rise = table[at >> 8], table[(at >> 8) + 1] - table[at >> 8]
-    return start + np.sign(rise) * (np.abs(rise) * (at & 255) + 128 >> 8)
+    """`table` falls, and `at` is in 256ths of an entry."""
+    start = table[at >> 8]
+    return start - ((start - table[(at >> 8) + 1]) * (at & 255) + 128 >> 8)
 
 
 def _costs() -> Integers:
     value = np.arange(1, FULL_SCORE + 2)
     doublings = 16 - np.frexp(value)[1].astype(np.int64)
-    return (doublings << 12) - _interpolate(LOGARITHMS, (value << doublings >> 1) & 0x3FFF)
+    return (doublings - 1 << 12) + _interpolate(LOGARITHMS, (value << doublings >> 1) & 0x3FFF)
 
 
 def _memberships() -> Integers:
@@ -51,16 +52,17 @@ def _memberships() -> Integers:
     return (_interpolate(POWERS, cost & 0xFFF) >> (cost >> 12)) - 1
 
 
-# Every result of the C's cost_of, membership_of and overlap_at.
+# Every result of the C's cost_of and membership_of, and of its overlaps interpolated.
 COST_OF = _costs().astype(np.uint16)
 MEMBERSHIP_OF = _memberships().astype(np.uint16)
-OVERLAP_AT = _interpolate(OVERLAPS, np.arange(ONE + 1)).astype(np.uint16)
+OVERLAP_AT = _interpolate(OVERLAPS, np.arange(65536)).astype(np.uint16)
 
 
 def binomial_costs(centres: Integers) -> tuple[Integers, Integers]:
-    """The costs of a sample at 0 and at ONE, between which the cost is linear."""
-    rho = np.clip(centres, MIN_RHO, ONE - MIN_RHO)
-    return COST_OF[(ONE - rho - 1) >> 1].astype(np.int64), COST_OF[(rho - 1) >> 1].astype(np.int64)
+    """The cost at the end nearer the centre, and its rise to the other end: odd if that is at 0."""
+    half = np.maximum(np.minimum(centres, ONE - centres), MIN_RHO) >> 1
+    least = COST_OF[FULL_SCORE - half].astype(np.int64)
+    return least, (COST_OF[half - 1] - least) & ~1 | (centres > ONE // 2)
 
 
 def gaussian_sharpness(sigmas: Integers) -> Integers:
@@ -76,6 +78,6 @@ def triangle_sharpness(width: int) -> int:
 def exigency_costs(exigency: int) -> tuple[int, int]:
     """The costs of the weights of the T-norm and of the T-conorm."""
     strict, lenient = (
-        int(COST_OF[weight >> 1]) if weight else NEVER for weight in (exigency, ONE - exigency)
+        int(COST_OF[weight >> 1]) if weight else NEVER for weight in (exigency, STRICTEST - exigency)
     )
     return strict, lenient

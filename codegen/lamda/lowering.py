@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from fuzzynose.codegen.integers import FAILED, FULL_SCORE, INT16_MAX, Scale
-from fuzzynose.codegen.lamda.arithmetic import MAX_WIDTH, MIN_WIDTH, ONE
+from fuzzynose.codegen.lamda.arithmetic import MAX_WIDTH, MIN_WIDTH, ONE, STRICTEST
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.lamda.terms import MAX_CATEGORIES, Axis, CategoryTerm, NumericTerm, Term
 from fuzzynose.errors import InputError
@@ -39,7 +39,7 @@ def lower_lamda(estimator: "LAMDAClassifier", scales: Sequence[Scale]) -> Lamda:
         feature_count=len(scales),
         class_count=len(estimator.classes_),
         connective=estimator.connective,
-        exigency=round(estimator.exigency * ONE),
+        exigency=round(estimator.exigency * STRICTEST),
         limit=round(estimator.limit * FULL_SCORE),
         terms=tuple(terms),
     )
@@ -81,7 +81,7 @@ def _axis(prototypes: NumericPrototypes, feature: int, scale: Scale) -> tuple[Ax
     anchor = min(max(math.ceil(start), FAILED), INT16_MAX)
     origin = (anchor - start) * step
     gain = min(max(round(step * 65536), 1), (1 << 32) - 1)
-    highest = ONE if anchor == FAILED else gain >> 16
+    highest = ONE if anchor == FAILED else min(gain >> 16, ONE)
     axis = Axis(feature=feature, anchor=anchor, origin=min(max(round(origin), 0), highest), gain=gain)
     errors = axis.origin - origin + (prototypes.centres * ONE - origin) * (gain / 65536 / step - 1)
     return axis, np.where(np.abs(errors) <= 2, errors, 0)

@@ -74,7 +74,9 @@ class Lamda(Frozen):
         return edge_rows(self.terms, self.feature_count, rng)
 
     def plan(self, optimize: Optimize) -> LamdaPlan:
-        return LamdaPlan(self, optimize)
+        if optimize == "speed":
+            return LamdaPlan(self, optimize, quick=True)
+        return min((LamdaPlan(self, optimize, quick) for quick in (True, False)), key=lambda p: p.flash_bytes)
 
     @property
     def slot_bytes(self) -> int:

@@ -16,12 +16,13 @@ from fuzzynose.codegen.lamda import arithmetic, lessons
 from fuzzynose.codegen.lamda.arithmetic import ONE, Integers
 from fuzzynose.codegen.lamda.footprint import flash_bytes, stack_bytes
 from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of, sharpness_of
-from fuzzynose.codegen.lamda.terms import Axis, NumericTerm, Term
+from fuzzynose.codegen.lamda.terms import Axis, CategoryTerm, NumericTerm, Term
 
 if TYPE_CHECKING:
     from fuzzynose.codegen.lamda.model import Lamda
 
 _BANK_WORDS = 16383  # avr-gcc allows no larger array
+_MOST_UNROLLED = 16
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,18 @@ class Placed:
     formula: Formula
     fields: dict[str, Integers]  # each has a row for each class, and the pooled one
     column: int  # of the first word in a prototype
+    place: int  # of its position in a sample of the quick route
     first_code: int
+    is_unrolled: bool
+
+    @property
+    def companions(self) -> dict[str, int | None]:
+        """The words that follow its position in a sample; None if the sample sets it."""
+        if isinstance(self.term, CategoryTerm):
+            return {"categories": len(self.term.codes)}
+        if self.formula == Formula.EQUAL_TRIANGLES:
+            return {} if self.is_unrolled else {"reach": 2 * self.term.width, "sharpness": self.sharpness}
+        return {"width": None if self.term.is_pair else self.term.width} if self.term.is_interval else {}
 
     @property
     def words(self) -> Integers:
@@ -58,7 +70,8 @@ class LamdaPlan:
     lessons = lessons
     Formula = Formula
 
-    def __init__(self, model: "Lamda", optimize: Optimize) -> None:
+    def __init__(self, model: "Lamda", optimize: Optimize, quick: bool) -> None:
+        """`quick` asks for the quick route, where the model allows it."""
         self.model = model
         numeric = [term for term in model.terms if isinstance(term, NumericTerm)]
         self.is_product = model.connective == "probabilistic"
@@ -67,24 +80,37 @@ class LamdaPlan:
         self.takes_widths = any(term.is_interval and not term.is_pair for term in numeric)
         self.is_wide = any((term.floor, term.ceiling) != (0, ONE) for term in numeric)
         self.is_teachable = model.lesson_slots > 0
-        self.has_quick = not self.is_wide and (optimize == "speed" or not self.is_teachable)
-        self.links_general = self.is_teachable or self.is_wide
+        self.has_quick = quick and not self.is_wide
+        self.links_general = self.is_teachable or not self.has_quick
         self.has_general = self.links_general or self.takes_widths
 
+        unrolls = optimize == "speed" and not self.is_product and len(model.terms) <= _MOST_UNROLLED
         self.terms: list[Placed] = []
         self.codes: list[int] = []
-        self.row_words = 0
+        self.row_words = self.sample_words = 0
         for term in sorted(model.terms, key=lambda term: formula_of(term, False)):
             formula = formula_of(term, False)
             self.terms.append(
-                Placed(term, formula, self._fields(term, formula), self.row_words, len(self.codes))
+                Placed(
+                    term,
+                    formula,
+                    self._fields(term, formula),
+                    self.row_words,
+                    self.sample_words,
+                    len(self.codes),
+                    unrolls and formula == Formula.EQUAL_TRIANGLES,
+                )
             )
             self.row_words += self.terms[-1].words.shape[1]
+            self.sample_words += 1 + len(self.terms[-1].companions)
             self.codes += getattr(term, "codes", ())
         self.formulas = {placed.formula for placed in self.terms}
         self.has_costs = bool(self.formulas & {Formula.BINOMIAL, Formula.GAUSSIAN})
         self.has_memberships = max(self.formulas) > Formula.GAUSSIAN
         self.has_widths = bool(self.formulas & {Formula.CRISP, Formula.TRIANGULAR, Formula.EQUAL_TRIANGLES})
+        self.has_triangles = self.uses("TRIANGULAR", "EQUAL_TRIANGLES")
+        self.has_logarithms = self.is_product or (self.has_general and self.uses("BINOMIAL"))
+        self.inlines = optimize == "speed"
         self.row_count = model.class_count + self.is_teachable
         self.bank_rows = max(1, _BANK_WORDS // self.row_words)
         # With a low exigency, one poor feature rules no class out.
@@ -103,7 +129,7 @@ class LamdaPlan:
         if self.is_wide:
             fields["its high word"] = constants[:, :1] >> 16 & 0xFFFF
         if formula == Formula.BINOMIAL and self.has_quick:
-            fields["costs at 0 and at ONE"] = constants[:, 1:]
+            fields["least cost, rise"] = constants[:, 1:]
         elif formula not in (Formula.BINOMIAL, Formula.EQUAL_TRIANGLES):
             fields["sharpness" if formula == Formula.GAUSSIAN else "half-width"] = constants[:, 1:]
         return fields

@@ -14,6 +14,7 @@ from fuzzynose.codegen.lamda.arithmetic import (
     ONE,
     OVERLAP_AT,
     QUOTIENT_BITS,
+    STRICTEST,
     TOP_RANK,
     Integers,
     exigency_costs,
@@ -75,35 +76,39 @@ def _quotient(numerator: int, denominator: int, bits: int) -> int:
 
 
 @njit(cache=True)
-def _binomial_cost(position: int, centre: int, at_zero: int, at_one: int) -> int:
+def _binomial_cost(position: int, centre: int, least: int, rise: int) -> int:
     x = min(max(position, 0), ONE)
-    if at_zero <= at_one:
-        cost = at_zero + _scale(at_one - at_zero, x)
-    else:
-        cost = at_one + _scale(at_zero - at_one, ONE - x)
+    away = 0xFFFF - x if rise & 1 else x
+    cost = least + (rise * away - (rise & 255) * (away & 255) + 32768 >> 16)
     overshoot = abs(position - x - centre + min(max(centre, 0), ONE))
     return min(cost + (min(overshoot, ONE) >> 1), MAX_COST)
 
 
 @njit(cache=True)
 def _gaussian_cost(distance: int, sharpness: int) -> int:
-    root = min(distance * sharpness >> 11, ONE)
+    root = min(distance * sharpness >> 11, 0xFFFF)
     return min(_scale(root, root), MAX_COST)
+
+
+@njit(cache=True)
+def _nearness(distance: int) -> int:
+    """(1 - distance) / 2, as a membership."""
+    return 0xFFFF - distance >> 2
 
 
 @njit(cache=True)
 def _crisp(distance: int, narrow: int, wide: int, bits: int) -> int:
     reach = narrow + wide
     if distance >= reach:
-        return ONE - (distance - reach) >> 2
+        return _nearness(distance - reach)
     if distance <= wide - narrow:
-        return (ONE >> 2) + (_quotient(narrow, wide, bits) >> 2)
-    return (ONE >> 2) + (_quotient(reach - distance >> 1, reach + distance >> 1, bits) >> 2)
+        return _nearness(0) + (_quotient(narrow, wide, bits) >> 2)
+    return _nearness(0) + (_quotient(reach - distance >> 1, reach + distance >> 1, bits) >> 2)
 
 
 @njit(cache=True)
 def _triangular(distance: int, narrow: int, wide: int, bits: int) -> int:
-    reach, nearness = narrow + wide, ONE - distance >> 2
+    reach, nearness = narrow + wide, _nearness(distance)
     if distance >= reach:
         return nearness
     apart = _quotient(distance, reach, bits)
@@ -120,17 +125,17 @@ def _marginals(
     """Costs for the binomial and the Gaussian, else memberships; anything in range where a row is ABSENT."""
     centre, shape, last = constants[0], constants[1], constants[-1]
     if formula == Formula.BINOMIAL:
-        at_one = constants[2]
+        rise = constants[2]
         for i in range(len(out)):
-            out[i] = _binomial_cost(positions[i], centre, shape, at_one)
+            out[i] = _binomial_cost(positions[i], centre, shape, rise)
     elif formula == Formula.GAUSSIAN:
         for i in range(len(out)):
             out[i] = _gaussian_cost(min(abs(positions[i] - centre), ONE), shape)
     elif formula == Formula.EQUAL_TRIANGLES:
         for i in range(len(out)):
             distance = min(abs(positions[i] - centre), ONE)
-            apart = distance * last >> 8 if distance < 2 * shape else ONE
-            out[i] = (ONE - distance >> 2) + OVERLAP_AT[np.uint16(apart)]
+            apart = distance * last >> 8 if distance < 2 * shape else 0xFFFF
+            out[i] = _nearness(distance) + OVERLAP_AT[np.uint16(apart)]
     elif formula == Formula.QUALITATIVE:
         for i in range(len(out)):
             out[i] = constants[max(positions[i], 0)]
@@ -148,7 +153,7 @@ def _marginals(
 def _product_rank(gain: int, loss: int, exigency: int) -> tuple[int, int]:
     """The rank and the score of 1 - exigency + 2^-gain - 2^-loss."""
     cost = min(gain, loss) + int(COST_OF[FULL_SCORE - MEMBERSHIP_OF[min(abs(gain - loss), MAX_COST)]])
-    rest, change = ONE - exigency >> 1, int(MEMBERSHIP_OF[min(cost, MAX_COST)])
+    rest, change = STRICTEST - exigency >> 1, int(MEMBERSHIP_OF[min(cost, MAX_COST)])
     if gain < loss:
         return TOP_RANK - cost, min(rest + change, FULL_SCORE)
     return cost, max(rest - change, 0)
@@ -184,13 +189,13 @@ def _score_block(
             if is_product and is_cost:
                 for i in range(count):
                     strict[i] += values[i] if at[i] != ABSENT else 0
-            if is_cost and not (is_product and exigency == ONE):
+            if is_cost and not (is_product and exigency == STRICTEST):
                 for i in range(count):
                     values[i] = MEMBERSHIP_OF[np.uint16(values[i])]
             if is_product and not is_cost:
                 for i in range(count):
                     strict[i] += COST_OF[np.uint16(values[i])] if at[i] != ABSENT else 0
-            if is_product and exigency < ONE:
+            if is_product and exigency < STRICTEST:
                 for i in range(count):
                     lenient[i] += COST_OF[np.uint16(FULL_SCORE - values[i])] if at[i] != ABSENT else 0
             if not is_product:

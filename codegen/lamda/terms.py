@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from fuzzynose.codegen.integers import FAILED, FULL_SCORE, INT16_MAX, MISSING, Int16Array, UInt16
+from fuzzynose.codegen.integers import FAILED, FULL_SCORE, INT16_MAX, MISSING, Int16Array
 from fuzzynose.codegen.lamda.arithmetic import MAX_WIDTH, MIN_WIDTH, ONE, REACH, Integers
 from fuzzynose.estimators.adequacy import NumericAdequacy
 from fuzzynose.estimators.tally import CategoryTally, NumericTally
@@ -30,7 +30,7 @@ class Axis(Frozen):
 
     feature: FeatureIndex
     anchor: Reading  # the first integer within the training range
-    origin: UInt16
+    origin: Annotated[int, Field(ge=0, le=ONE)]
     gain: Annotated[int, Field(ge=1, lt=1 << 32)]
 
     @model_validator(mode="after")

@@ -11,6 +11,7 @@ from fuzzynose.codegen.library import render_library
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.signals import Reading
 from fuzzynose.files import write_folder
+from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import compile_bare, run_bare
 from tests.support.c import WARNINGS, compile_c, run_c
 
@@ -96,6 +97,43 @@ def program_of(model):
         classifier=model,
         confidence=Confidence(percents=(0,)),
     )
+
+
+_CALLER = """
+#include "bare.h"
+#include "model.h"
+static model_lessons lessons;
+static int16_t row[MODEL_FEATURE_COUNT];
+static uint16_t scores[MODEL_CLASS_CAPACITY];
+int main(void)
+{
+    int16_t *volatile features = row;
+    uint16_t *volatile results = scores;
+    model_lessons *volatile taught = &lessons;
+    for (;;) {
+        uint8_t label = bare_read();
+        for (unsigned i = 0; i < sizeof row; i++) ((uint8_t *)features)[i] = bare_read();
+        bare_write(%s);
+    }
+}
+"""
+_CALLS = (
+    "model_teach(taught, label, features) + model_classify(features) + model_score(features, taught, results)"
+    " + model_class_count(taught) + !model_taught_centre(taught, label)"
+)
+
+
+def avr_footprint(model, optimize, folder, rows):
+    """The flash and the stack that the calls of a firmware add to an AVR program."""
+    write_folder(folder, render_library(program_of(model), "model", optimize))
+    given = b"".join(bytes([model.class_count]) + row.tobytes() for row in rows)
+    figures = []
+    for calls in _CALLS, "label + !results + !taught":
+        (folder / "src/caller.c").write_text(_CALLER % calls)
+        sources = [folder / "src/caller.c", folder / "src/model_classifier.c"]
+        elf = compile_bare("mega", sources, folder / "run.elf", flags=("-Os", "-flto"))
+        figures.append((sizes(elf).flash_bytes, run_bare("mega", elf, given).stack_bytes))
+    return np.subtract(*figures)
 
 
 class CLamda:

@@ -1,0 +1,141 @@
+"""LAMDA with the paper's min-max connective, beside the same formulas in plain floating-point C."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from string import Template
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks import datasets
+from benchmarks.case import Case, Entry, Target, library_entry
+from benchmarks.datasets import Table
+from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.estimators.adequacy import MIN_RHO, MIN_WIDTH
+from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.estimators.tally import NumericPrototypes
+from fuzzynose.training.export import program_of
+
+SPEED, SIZE, TEACHABLE, FLOAT = (
+    "fuzzynose speed",
+    "fuzzynose size",
+    "fuzzynose size, teachable",
+    "plain float C",
+)
+_TIMED_ROWS = 100  # floating point is slow to simulate
+_WINDOW = 5  # rows whose least and greatest values make a sample's interval
+
+_FLOAT_C = Template("""
+#include <avr/pgmspace.h>
+#include <math.h>
+#include <stdint.h>
+enum { TERMS = $terms, CLASSES = $classes, ENDS = $ends };
+static const float lows[] PROGMEM = {$lows}, spans[] PROGMEM = {$spans}, usual_widths[] PROGMEM = {$usual};
+static const float centres[] PROGMEM = {$centres}, widths[] PROGMEM = {$widths};
+
+static float normalised(int16_t value, uint8_t term)
+{
+    float x = (value - pgm_read_float(&lows[term])) / pgm_read_float(&spans[term]);
+    return x < 0 ? 0 : x > 1 ? 1 : x;
+}
+
+static inline float binomial(float x, float w, float rho, float s) { return powf(rho, x) * powf(1 - rho, 1 - x); }
+static inline float gaussian(float x, float w, float rho, float s) { return expf(-(x - rho) * (x - rho) / (2 * s * s)); }
+static inline float triangular(float x, float w, float rho, float s)
+{
+    float d = fabsf(x - rho), sum = w + s, excess = fabsf(w - s), common = 0;
+    if (d < sum) common = (sum - d) * (sum - d) / (2 * sum);
+    if (d < excess) common -= (excess - d) * (excess - d) / (2 * excess);
+    return (common / (sum - common) + 1 - d) / 2;
+}
+
+static uint8_t float_classify(const int16_t *row)
+{
+    float x[TERMS], w[TERMS], best = -1;
+    uint8_t nearest = 0;
+    for (uint8_t t = 0; t < TERMS; t++) {
+        x[t] = normalised(row[ENDS * t], t);
+        w[t] = pgm_read_float(&usual_widths[t]);
+        if (ENDS == 2) {
+            float upper = normalised(row[2 * t + 1], t);
+            w[t] = fmaxf((upper - x[t]) / 2, $min_width);
+            x[t] = (upper + x[t]) / 2;
+        }
+    }
+    for (uint8_t c = 0; c < CLASSES; c++) {
+        float least = 1, most = 0;
+        for (uint8_t t = 0; t < TERMS; t++) {
+            unsigned at = c * TERMS + t;
+            float m = $adequacy(x[t], w[t], pgm_read_float(&centres[at]), pgm_read_float(&widths[at]));
+            if (m < least) least = m;
+            if (m > most) most = m;
+        }
+        float adequacy = $exigency * least + (1 - $exigency) * most;
+        if (adequacy > best) best = adequacy, nearest = c;
+    }
+    return nearest;
+}
+""")
+
+
+def cases(data: Path) -> Iterator[Case]:
+    for table in (
+        datasets.huerta(data),
+        datasets.smellnet(data),
+        datasets.coffee(data),
+        datasets.three_places(data),
+    ):
+        pairs = [(2 * column, 2 * column + 1) for column in range(table.rows.shape[1])]
+        yield _case("triangles as wide as the noise", LAMDAClassifier(sigma="steps"), table, 20)
+        yield _case("triangles as wide as a class", LAMDAClassifier(), table, 20)
+        yield _case("a width with each sample", LAMDAClassifier(pairs=pairs), _as_intervals(table), 8)
+        yield _case("binomial", LAMDAClassifier("binomial"), table, 100)
+        yield _case("Gaussian", LAMDAClassifier("gaussian"), table, 20)
+
+
+def _as_intervals(table: Table) -> Table:
+    windows = np.lib.stride_tricks.sliding_window_view(table.rows, _WINDOW, axis=0)
+    ends = np.stack([windows.min(axis=2), windows.max(axis=2)], axis=2)
+    return replace(table, rows=ends.reshape(len(ends), -1), labels=table.labels[_WINDOW - 1 :])
+
+
+def _case(title: str, estimator: LAMDAClassifier, table: Table, speed_up: int) -> Case:
+    program = program_of(estimator.fit(table.rows, table.labels), table.rows, None, None)
+    with_slots = program.classifier.model_copy(update={"lesson_slots": 4})
+    rows = table.sample[:: len(table.sample) // _TIMED_ROWS]
+    entries = [library_entry(SPEED, program, "speed", rows), _float_entry(estimator, rows)]
+    teachable = program.model_copy(update={"classifier": with_slots})
+    return Case(
+        f"LAMDA, {title}, {table.name}",
+        entries,
+        [Target(SPEED, "cycles", 1 / speed_up, FLOAT), Target(SPEED, "ram", 0)],
+        lambda: [
+            library_entry(SIZE, program, "size", rows),
+            library_entry(TEACHABLE, teachable, "size", rows),
+        ],
+    )
+
+
+def _float_entry(estimator: LAMDAClassifier, rows: Int16Array) -> Entry:
+    terms = [each for each in estimator.prototypes_.values() if isinstance(each, NumericPrototypes)]
+
+    def floats(values: NDArray[np.float64] | list[float]) -> str:
+        return ", ".join(f"{value:.8e}f" for value in np.ravel(values))
+
+    source = _FLOAT_C.substitute(
+        terms=len(terms),
+        classes=len(estimator.classes_),
+        ends=rows.shape[1] // len(terms),
+        lows=floats([term.low for term in terms]),
+        spans=floats([term.span for term in terms]),
+        usual=floats([term.width for term in terms]),
+        centres=floats(np.column_stack([term.centres[:-1].clip(MIN_RHO, 1 - MIN_RHO) for term in terms])),
+        widths=floats(np.column_stack([term.widths[:-1] for term in terms])),
+        min_width=floats([MIN_WIDTH]),
+        adequacy=terms[0].adequacy,
+        exigency=floats([estimator.exigency]),
+    )
+    return Entry(
+        FLOAT, {}, source, "float_classify(row)", rows, estimator.predict(rows), exact=False, rv32=False
+    )
