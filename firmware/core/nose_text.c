@@ -6,7 +6,7 @@
 #include "nose_store.h"
 #include "nose_wire.h"
 
-#define LOG_RATIO 0x80
+enum { DECIMALS = 0x0F, SHOWS_UNIT = 0x40, LOG_RATIO = 0x80 };
 
 /* Where a name goes. */
 enum sink { TO_WIRE, TO_TEXT, TO_PLOT };
@@ -163,11 +163,11 @@ void text_print_sample(const int32_t *values, bool has_baseline)
         board_serial_write(':');
         if (!plot) board_serial_write(' ');
         if (known) {
-            print_number(values[i], form & (LOG_RATIO - 1));
+            print_number(values[i], form & DECIMALS);
         } else {
             board_serial_write('?');
         }
-        if (!plot && NOSE_READ(unit)) {
+        if (!plot && form & SHOWS_UNIT) {
             board_serial_write(' ');
             put_flash(unit, TO_TEXT);
         }

@@ -9,7 +9,7 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.connection import PATIENCE_S, Connection
 from fuzzynose.link.ports import find_port, open_serial
-from fuzzynose.link.protocol import BAUD, HELLO, LOG_RATIO, VERSION, Hello, Kind, Mode, ModelKind, NameOf
+from fuzzynose.link.protocol import BAUD, DECIMALS, HELLO, VERSION, Hello, Kind, Mode, ModelKind, NameOf
 from fuzzynose.rig.model import Readout, Rig
 
 _PARTING_S = 1.0
@@ -96,7 +96,7 @@ class Board:
 
 def _readout(reply: bytes) -> Readout:
     name, _, unit = reply[1:].decode(errors="replace").partition("\0")
-    return Readout(name, unit, int.from_bytes(reply[:1]) & ~LOG_RATIO)
+    return Readout(name, unit, int.from_bytes(reply[:1]) & DECIMALS)
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from fuzzynose.codegen.ctext import render
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
-from fuzzynose.link.protocol import LABEL_BYTES, LOG_RATIO, ModelKind
-from fuzzynose.rig.model import Rig
+from fuzzynose.link.protocol import LABEL_BYTES, LOG_RATIO, SHOWS_UNIT, ModelKind
+from fuzzynose.rig.model import Readout, Rig
 
 _CLEAN_NAMES = ("clean air", "air", "background", "ambient")
 _STORE_BYTES, _COPY_OVERHEAD_BYTES = 1024, 7
@@ -20,12 +20,6 @@ class Footprint(NamedTuple):
     flash_bytes: int
     ram_bytes: int
     stack_bytes: int
-
-
-class _Channel(NamedTuple):
-    name: str
-    unit: str
-    form: int
 
 
 def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
@@ -46,9 +40,7 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
         clean_class=_clean_class(program.classes if program else ()),
         baseline_count=len(with_baseline),
         baseline_tag=zlib.crc32("\0".join(with_baseline).encode()),
-        channels=[
-            _Channel(each.name, each.unit, each.decimals | LOG_RATIO * each.is_log_ratio) for each in readouts
-        ],
+        channels=[(_form(each), each.name, each.unit) for each in readouts],
     )
     return dict(sorted(sources.items()))
 
@@ -80,6 +72,13 @@ def most_lesson_slots(slot_bytes: int, rig: Rig | None) -> int:
     baseline_bytes = 4 * sum(each.is_log_ratio for each in rig.readouts) if rig else 0
     free = _STORE_BYTES - 1 - 2 * (baseline_bytes + 2 * _COPY_OVERHEAD_BYTES)
     return free // (2 * slot_bytes + LABEL_BYTES)
+
+
+def _form(readout: Readout) -> int:
+    shows_unit = readout.unit.isidentifier() or readout.unit.startswith(
+        "%"
+    )  # not a whole circuit's description
+    return readout.decimals | SHOWS_UNIT * shows_unit | LOG_RATIO * readout.is_log_ratio
 
 
 def _lesson_slots(program: Program | None) -> int:

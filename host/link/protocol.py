@@ -123,4 +123,4 @@ class Hello(NamedTuple):
 
 HELLO = struct.Struct("<HII9H3BI")
 RESULT_WORDS = 6
-LOG_RATIO = 0x80  # in a channel's first byte, beside its decimals
+DECIMALS, SHOWS_UNIT, LOG_RATIO = 0x0F, 0x40, 0x80  # in a channel's first byte

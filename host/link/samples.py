@@ -53,6 +53,7 @@ _REASONS: dict[int, str] = {
 
 @dataclass(frozen=True)
 class Sample:
+    number: int  # of samples that the board had taken since its reset
     time_s: float  # since the first sample, by the board's clock
     values: dict[str, float]  # in each channel's unit; NaN if it failed or has no baseline
     status: Status
@@ -97,12 +98,10 @@ class _Reader:
             "h ": identity.feature_count * (stepped and _Flag.HAS_FEATURES in flags),
         }
         layout = struct.Struct("<" + "".join(f"{count}{code}" for code, count in counts.items()))
-        if len(frame.payload) != layout.size:
-            return
         numbers = iter(layout.unpack(frame.payload))
         (number, ms), *parts = (tuple(next(numbers) for _ in range(count)) for count in counts.values())
         yield from self._advance(number, ms)
-        yield self._sample(flags, *parts)
+        yield self._sample(number, flags, *parts)
 
     def _advance(self, number: int, ms: int) -> Iterator[Gap]:
         now = self._board.connection.clock()
@@ -119,7 +118,7 @@ class _Reader:
             self._elapsed_ms += passed_ms
         self._last, self.was_reset = (number, ms, now), False
 
-    def _sample(self, flags: _Flag, *parts: tuple[int, ...]) -> Sample:
+    def _sample(self, number: int, flags: _Flag, *parts: tuple[int, ...]) -> Sample:
         board = self._board
         raw, (status, code, culprit, nearest_index, confidence, distance), reading, scores, features = parts
         values = {
@@ -142,6 +141,7 @@ class _Reader:
             names = list(values) if cause == Hindrance.CHANNEL_FAILED else board.inputs or [""]
             reason = _REASONS[cause].format(nearest=nearest, culprit=names[culprit])
         return Sample(
+            number=number,
             time_s=self._elapsed_ms / 1000,
             values=values,
             status=Status(status),
@@ -174,7 +174,7 @@ def samples(board: Board, *, features: bool = False, wait: bool = True) -> Itera
         if frame and frame.kind == Kind.SAMPLE:
             try:
                 events = list(reader.read(frame))
-            except (LookupError, ValueError) as error:
+            except (LookupError, ValueError, struct.error) as error:
                 raise DeviceError(
                     f"{board.name}: sent a sample that makes no sense. Run `fuzzynose flash`."
                 ) from error

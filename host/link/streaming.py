@@ -7,7 +7,6 @@ from rich.live import Live
 
 from fuzzynose.link.board import Board
 from fuzzynose.link.formats import FORMATS
-from fuzzynose.link.recording import heading
 from fuzzynose.link.samples import Gap, Sample, samples
 from fuzzynose.link.view import LiveView
 from fuzzynose.link.waiting import Tell
@@ -24,7 +23,7 @@ def _events(board: Board, count: int | None) -> Iterator[Sample | Gap]:
 
 def show_live(board: Board, count: int | None) -> None:
     board.require_sensors()
-    view = LiveView(board.name, [heading(each.name, each.unit.partition(" ")[0]) for each in board.channels])
+    view = LiveView(board.name, board.channels)
     with Live(view, refresh_per_second=8):
         for event in _events(board, count):
             view.add(event)

@@ -19,7 +19,7 @@ from fuzzynose.link.protocol import Area, Kind
 from fuzzynose.link.session import Session, Words, digest_of, patiently
 from fuzzynose.text import counted, printable
 
-MOST_MISMATCHES = 100
+MOST_MISMATCHES, SHOWN_MISMATCHES = 100, 3
 _PARTS = 8  # into which rows are split when their digest differs or a reset interrupts them
 
 
@@ -58,9 +58,11 @@ class Verification:
     def micros_per_row(self) -> float | None:
         return self.step_micros / self.rows if self.rows else None
 
-    def describe(self, port: str) -> str:
+    def describe(self, port: str, dataset: Dataset | None = None) -> str:
+        """The first few mismatches, and the totals."""
         checked = f"{counted(self.rows, 'row')} and {counted(self.edge_cases, 'edge case')}"
-        lines = [f"{counted(len(self.mismatches), 'mismatch')} in {checked} on {printable(port)}."]
+        lines = [each.describe(dataset) for each in self.mismatches[:SHOWN_MISMATCHES]]
+        lines.append(f"{counted(len(self.mismatches), 'mismatch')} in {checked} on {printable(port)}.")
         if len(self.mismatches) >= MOST_MISMATCHES:
             lines.append("Stopped there. Flash the model again; if they remain, please report it.")
         if self.micros_per_row is not None:

@@ -1,6 +1,7 @@
 """What `stream` and `record` draw in a terminal."""
 
 import math
+import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 
@@ -10,10 +11,13 @@ from rich.table import Table
 from rich.text import Text
 
 from fuzzynose.codegen.verdict import Status
+from fuzzynose.link.recording import heading
 from fuzzynose.link.samples import Gap, Sample
+from fuzzynose.rig.model import Readout
 from fuzzynose.text import printable
 
 _BLOCKS = "▁▂▃▄▅▆▇█"
+_CIRCUIT = re.compile(r"\[(counts|mV) .*\]$")  # a unit that spells out its wiring
 _HISTORY = 400
 _LEAST_SPAN = 0.05  # of a trace's level, so that noise alone draws a flat line
 _MOST_BARS = 6
@@ -57,13 +61,15 @@ class Traces:
         history = list(self._history)
         for name, value in history[-1].items() if history else ():
             past = _Sparkline([values[name] for values in history])
-            table.add_row(_plain(name), "?" if math.isnan(value) else f"{value:.8g}", past)
+            short = _CIRCUIT.sub(r"[\1]", name)
+            table.add_row(_plain(short), "?" if math.isnan(value) else f"{value:.8g}", past)
         return table
 
 
 class LiveView:
-    def __init__(self, title: str, headings: Sequence[str]) -> None:
-        self._title, self._headings, self._traces = title, headings, Traces()
+    def __init__(self, title: str, channels: Sequence[Readout]) -> None:
+        self._title, self._traces = title, Traces()
+        self._headings = [heading(each.name, each.unit) for each in channels]
         self._sample: Sample | None = None
         self._gap = ""
         self._is_stale = False

@@ -7,7 +7,7 @@ import numpy as np
 from fuzzynose import FGDTClassifier, LAMDAClassifier, Model
 from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.signals import Level, Mean
+from fuzzynose.codegen.signals import LinearLevel, Mean
 from fuzzynose.link.samples import Sample
 from fuzzynose.rig.model import Rig, RigChannel
 
@@ -29,11 +29,11 @@ def around(centre, rows=40, seed=0):
 
 
 @cache
-def program(kind="tree", classes=tuple(SMELLS), slots=2, centres=tuple(SMELLS.values())):
+def program(kind="tree", classes=tuple(SMELLS), slots=2, centres=tuple(SMELLS.values()), spread=8):
     """Its features are running means, and it knows a railed or frozen input and an unknown smell."""
     rows = np.concatenate([around(centre) for centre in centres])
     estimator = FGDTClassifier(8, random_state=0) if kind == "tree" else LAMDAClassifier("gaussian", "probabilistic")
-    bias = 1000
+    bias = 1000 if rows.min() > 0 else 5000
     estimator.fit(rows + bias, np.repeat(classes, 40))
     plain = Model.from_estimator(estimator, rows + bias, names=NAMES).program
     floor = int(min(rows.min(), 0) * 2 + 1)
@@ -44,13 +44,13 @@ def program(kind="tree", classes=tuple(SMELLS), slots=2, centres=tuple(SMELLS.va
         )
         for channel, low, high in zip(plain.inputs, rows.min(axis=0), rows.max(axis=0), strict=True)
     ]
-    gains = [65535 // 8] * 3
+    gains = [65535 // spread] * 3
     return Program(
         inputs=inputs,
         period_ms=1000,
         warm_up=3,
         signals=[
-            *(Level(input=i, logarithmic=False, bias=bias, drop=0) for i in range(3)),
+            *(LinearLevel(input=i, bias=bias, drop=0) for i in range(3)),
             *(Mean(source=i, shift=1) for i in range(3)),
         ],
         features=(3, 4, 5),

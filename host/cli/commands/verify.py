@@ -5,8 +5,6 @@ import typer
 from fuzzynose.cli.options import AsJson, DataPaths, ModelPath, Optimize, Port, RigPath
 from fuzzynose.cli.output import note, print_json, progress
 
-_SHOWN_MISMATCHES = 3
-
 
 def command(
     model: ModelPath,
@@ -21,7 +19,7 @@ def command(
     --rig and --optimize say how to build for a simulated board.
     """
     from fuzzynose.link.board import connect
-    from fuzzynose.link.verify import verify
+    from fuzzynose.link.verify import SHOWN_MISMATCHES, verify
     from fuzzynose.model.file import Model
     from fuzzynose.rig.file import load_rig
 
@@ -42,12 +40,10 @@ def command(
                 "mismatches": len(result.mismatches),
                 "step_microseconds": result.micros_per_row,
                 "resets": result.resets,
-                "first_mismatches": [asdict(each) for each in result.mismatches[:_SHOWN_MISMATCHES]],
+                "first_mismatches": [asdict(each) for each in result.mismatches[:SHOWN_MISMATCHES]],
             }
         )
     else:
-        for mismatch in result.mismatches[:_SHOWN_MISMATCHES]:
-            print(mismatch.describe(dataset))
-        print(result.describe(board.name))
+        print(result.describe(board.name, dataset))
     if result.mismatches:
         raise typer.Exit(1)

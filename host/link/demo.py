@@ -1,0 +1,107 @@
+"""The parts of `fuzzynose demo`: a rig, recordings of the modelled array, and scenes to stream."""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, nullcontext
+from itertools import count
+from pathlib import Path
+
+import numpy as np
+from rich.live import Live
+
+from fuzzynose.link.board import connect
+from fuzzynose.link.record import Row, Source, Timing, record
+from fuzzynose.link.recording import Recording, heading
+from fuzzynose.link.samples import Sample, samples
+from fuzzynose.link.view import LiveView
+from fuzzynose.rig.model import Rig, RigChannel
+from fuzzynose.sim.board import Feed, SimulatedBoard
+from fuzzynose.sim.feeds import resistances
+from fuzzynose.sim.mox import CLEAN_AIR, SENSORS, MoxArray
+from fuzzynose.sim.parts import Stimulus
+
+RIG = Rig(
+    board="uno",
+    warm_up_s=0,
+    channels=tuple(
+        RigChannel(name=sensor.name, source=f"A{pin}", measure="resistance", load_ohms=10_000)
+        for pin, sensor in enumerate(SENSORS[:4])
+    ),
+)
+TRAINED = ("coffee", "garlic", "wine")
+RECORDINGS = 4  # of each
+_SCENE_SAMPLES = 50
+
+_UNPLUGGED = "mq135"
+SCENES = {
+    CLEAN_AIR: CLEAN_AIR,
+    **{smell: smell for smell in TRAINED},
+    "lighter gas, which it never met": "lighter gas",
+    f"{_UNPLUGGED} unplugged": CLEAN_AIR,
+}
+
+
+class _Hand:
+    """Holds a sample to the array, as `record` asks."""
+
+    def __init__(self, array: MoxArray, smell: str, strength: float) -> None:
+        self._array, self._smell, self._strength = array, smell, strength
+
+    def tell(self, message: str) -> None: ...
+
+    def show(self, phase: str, share: float, row: Row) -> None: ...
+
+    def ask(self, message: str) -> Callable[[], bool]:
+        self._array.expose(self._smell, self._strength)
+        return lambda: True
+
+
+def record_smells(folder: Path) -> None:
+    array, rng = MoxArray(len(RIG.channels)), np.random.default_rng(0)
+    headings = [heading(each.name, each.unit) for each in RIG.readouts]
+
+    def rows() -> Iterator[Row]:
+        for second in count():
+            yield Row(second, dict(zip(headings, np.rint(1000 * array.step()).tolist(), strict=True)))
+
+    source = Source(rows(), lambda _: array.expose(CLEAN_AIR))
+    for _ in range(RECORDINGS):
+        array.humidity = rng.uniform(38, 52)
+        for smell in TRAINED:
+            with closing(Recording(folder, smell)) as recording:
+                hand = _Hand(array, smell, rng.uniform(0.7, 1.4))
+                record(source, smell, recording, Timing(clean=20, exposure=40, purge=40), hand)
+
+
+def _scene_of(sample: int, lead_in: int) -> str:
+    """The first lasts `lead_in` samples longer, and the last for ever."""
+    return list(SCENES)[min(max(0, sample - lead_in) // _SCENE_SAMPLES, len(SCENES) - 1)]
+
+
+def _play(lead_in: int) -> Feed:
+    array = MoxArray(len(RIG.channels), seed=1)
+
+    def feed(sweep: int) -> Stimulus:
+        scene = _scene_of(sweep, lead_in)
+        array.expose(SCENES[scene])
+        return {**resistances(RIG, array.step()), **({_UNPLUGGED: 0.0} if _UNPLUGGED in scene else {})}
+
+    return feed
+
+
+def stream_scenes(
+    simulated: SimulatedBoard, warm_up: int, speed: float, watched: bool
+) -> Iterator[tuple[str, Sample]]:
+    """Each scene with its last sample. If `watched`, the live view runs meanwhile."""
+    simulated.feed(_play(warm_up))
+    simulated.pace(speed, hurry=False)
+    with connect(simulated.port) as board:
+        view = LiveView(f"sim:{simulated.target}", board.channels)
+        with Live(view, transient=True, refresh_per_second=10) if watched else nullcontext():
+            for event in samples(board, wait=False):
+                view.add(event)
+                if isinstance(event, Sample):
+                    finished, into = divmod(event.number + 1 - warm_up, _SCENE_SAMPLES)
+                    if finished > 0 and not into:
+                        yield _scene_of(event.number, warm_up), event
+                    if finished >= len(SCENES):
+                        return
