@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 from fuzzynose.data.table import Codes, Floats
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
-_WINDOW = 16  # rows that, found again in the same order, show a copy; a power of two
+_WINDOW = 16  # rows at a recording's start that are looked for in the others; a power of two
+_SAME_SHARE = 0.8  # of the rows that follow; a copy may have been edited here and there
 _LEAST_DISTINCT_ROWS = 50  # in a table with fewer, equal rows are to be expected
 
 
@@ -41,7 +42,7 @@ def group_rows(values: Floats) -> Codes:
 
 
 def group_recordings(values: Floats, recordings: Codes) -> Codes:
-    """The group of each recording: it joins one that is the same, or that holds its opening rows."""
+    """The group of each recording: it joins one that is the same, or in which its rows are found again."""
     hashes = _row_hashes(values)
     starts = np.flatnonzero(np.diff(recordings, prepend=-1))
     ends = np.append(starts[1:], len(hashes))
@@ -54,8 +55,10 @@ def group_recordings(values: Floats, recordings: Codes) -> Codes:
         for start in starts[ends - starts >= _WINDOW]
         if len(set(hashes[start : start + _WINDOW])) > _WINDOW // 2
     }
-    for row in np.flatnonzero(np.isin(windows, np.array(list(openings), np.uint64))):
-        here, there = groups[recordings[row]], groups[openings[int(windows[row])]]
-        if here != there:
-            groups[groups == here] = there
+    hits = np.flatnonzero(np.isin(windows, np.array(list(openings), np.uint64)))
+    for (whole, piece), row in {(recordings[r], openings[int(windows[r])]): r for r in hits[::-1]}.items():
+        length = min(ends[whole] - row, ends[piece] - starts[piece])
+        is_same = hashes[row : row + length] == hashes[starts[piece] :][:length]
+        if length >= _WINDOW and is_same.mean() > _SAME_SHARE:
+            groups[groups == groups[whole]] = groups[piece]
     return _numbered(groups)

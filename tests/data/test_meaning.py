@@ -211,7 +211,7 @@ def test_files_whose_time_runs_on_are_one_recording(read, write, tmp_path):
 
 
 def test_copies_share_a_group(read, write, tmp_path):
-    for number, rows in enumerate([noise(0), noise(1), noise(0), noise(1)[7:], noise(2)]):
+    for number, rows in enumerate([noise(0), noise(1), noise(0), noise(1)[7:], [*noise(0)[:20], *noise(2)]]):
         write(table("a", rows), f"air{number}.csv")
     assert read(tmp_path).groups.tolist() == [0, 1, 0, 1, 2]
 
