@@ -8,12 +8,12 @@ from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Scale
 from fuzzynose.codegen.logarithm import LOG_BITS
 from fuzzynose.codegen.signals import (
-    ACTIVITY_BITS,
     Activity,
     Departure,
     Difference,
     Filtered,
     Level,
+    LinearLevel,
     Mean,
     Reading,
     Signal,
@@ -41,7 +41,13 @@ def _quantity(signal: Signal, inputs: Sequence[Channel], known: Sequence[Quantit
             channel = inputs[signal.input]
             return Quantity(channel.name, channel.unit, channel.scale, channel.categories)
         case Level():
-            return _level(signal, inputs[signal.input])
+            channel = inputs[signal.input]
+            return Quantity(f"ln {channel.name}", "", _logarithm_of(channel.scale.per_unit))
+        case LinearLevel():
+            channel = inputs[signal.input]
+            offset = channel.scale.offset - signal.bias / channel.scale.per_unit
+            scale = Scale(per_unit=channel.scale.per_unit / (1 << signal.drop), offset=offset)
+            return Quantity(channel.name, channel.unit, scale)
         case Filtered():
             channel = inputs[signal.input]
             return Quantity(f"filtered({channel.name})", channel.unit, Scale(per_unit=channel.scale.per_unit))
@@ -54,8 +60,7 @@ def _quantity(signal: Signal, inputs: Sequence[Channel], known: Sequence[Quantit
             return Quantity(name, source.unit, Scale(per_unit=source.scale.per_unit))
         case Activity():
             source = known[signal.source]
-            offset = -math.log(source.scale.per_unit * (1 << signal.shift))
-            scale = Scale(per_unit=(1 << ACTIVITY_BITS) / math.log(2), offset=offset)
+            scale = _logarithm_of(source.scale.per_unit * (1 << signal.shift))
             return Quantity(f"activity{1 << signal.shift}({source.name})", "", scale)
         case Difference():
             left, right = known[signal.left], known[signal.right]
@@ -63,11 +68,6 @@ def _quantity(signal: Signal, inputs: Sequence[Channel], known: Sequence[Quantit
             return Quantity(f"{left.name} - {right.name}", left.unit, scale)
 
 
-def _level(level: Level, channel: Channel) -> Quantity:
-    if level.logarithmic:
-        per_unit = (1 << (LOG_BITS - level.drop)) / math.log(2)
-        offset = level.base / per_unit - math.log(channel.scale.per_unit)
-        return Quantity(f"ln {channel.name}", "", Scale(per_unit=per_unit, offset=offset))
-    offset = channel.scale.offset + ((level.base << level.drop) - level.bias) / channel.scale.per_unit
-    scale = Scale(per_unit=channel.scale.per_unit / (1 << level.drop), offset=offset)
-    return Quantity(channel.name, channel.unit, scale)
+def _logarithm_of(per_unit: float) -> Scale:
+    """Decodes the log2 of an integer to the natural logarithm of the value that the integer stood for."""
+    return Scale(per_unit=(1 << LOG_BITS) / math.log(2), offset=-math.log(per_unit))

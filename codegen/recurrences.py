@@ -16,13 +16,13 @@ Flags = NDArray[np.bool_]
 
 @njit(cache=True, nogil=True)
 def running_sum(
-    values: Int16Array, shift: int, seeds: Int16Array, fresh: Flags, memory: Memory
+    values: NDArray[np.int32], shift: int, seeds: NDArray[np.int32], most: int, fresh: Flags, memory: Memory
 ) -> NDArray[np.int32]:
-    """2**shift times the running mean of non-negative values; a fresh row starts it at its seed."""
+    """2**shift times the running mean of values >= 0, up to `most`; a fresh row sets it to its seed."""
     sums = np.empty(len(values), np.int32)
     total = memory[0]
     for row in range(len(values)):
-        total = np.int64(seeds[row]) << shift if fresh[row] else total + values[row] - (total >> shift)
+        total = seeds[row] if fresh[row] else min(total + values[row] - (total >> shift), most)
         sums[row] = total
     memory[0] = total
     return sums
@@ -46,7 +46,7 @@ def watch(
 ) -> tuple[Int16Array, Flags, Flags, NDArray[np.uint8], NDArray[np.uint8]]:
     """Check each input's health. A row of `bounds` is floor, rail, frozen_after, least, most, middle.
 
-    Returns the last sound readings, which rows are fresh, which are warming up, and each row's cause and input.
+    Returns the last sound readings, the fresh rows, those warming up, and each row's cause and input.
     `memory` is the last sound readings, then their repeats, then the age.
     """
     rows, count = readings.shape

@@ -12,13 +12,12 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
-from fuzzynose.codegen.integers import FAILED, INT16_MAX, Int16, Int16Array
+from fuzzynose.codegen.integers import FAILED, INT16_MAX, Int16, Int16Array, UInt16
 from fuzzynose.codegen.logarithm import log2
 from fuzzynose.codegen.recurrences import Flags, Memory, running_sum
 from fuzzynose.schema import Frozen
 
 LEVEL_MAX = 16383
-ACTIVITY_BITS = 10  # an activity is a base-2 logarithm with this many bits of fraction
 FILTER_BITS = 20
 COEFFICIENT_MAX = 1 << 29  # of the filter, so that its products fit 64 bits
 MEMORY_CELLS = 3  # the most that a signal remembers
@@ -77,20 +76,29 @@ class Reading(_Operation):
 
 
 class Level(_Operation):
-    """(log2(input + bias) >> drop) - base, clamped to 0..LEVEL_MAX; without the log2 for an input that is one."""
+    """log2(input + bias), with LOG_BITS of fraction."""
 
     input_fields = ("input",)
     op: Literal["level"] = "level"
     input: Index
-    logarithmic: bool = True
+    bias: Annotated[int, Field(ge=0, le=INT16_MAX)]
+
+    def compute(self, rows: Rows, memory: Memory) -> Int16Array:
+        return log2(rows.held[:, self.input].astype(np.int32) + self.bias)
+
+
+class LinearLevel(_Operation):
+    """(input + bias) >> drop, clamped to a level's range: for an input that is a logarithm already."""
+
+    input_fields = ("input",)
+    op: Literal["linear_level"] = "linear_level"
+    input: Index
     bias: Int16
     drop: Annotated[int, Field(ge=0, le=4)]
-    base: Annotated[int, Field(ge=0, le=65535)] = 0
 
     def compute(self, rows: Rows, memory: Memory) -> Int16Array:
         biased = rows.held[:, self.input].astype(np.int32) + self.bias
-        level = log2(biased) if self.logarithmic else np.maximum(biased, 0)
-        return np.clip((level >> self.drop) - self.base, 0, LEVEL_MAX).astype(np.int16)
+        return np.clip(biased >> self.drop, 0, LEVEL_MAX).astype(np.int16)
 
 
 class _Running(_Operation):
@@ -99,8 +107,9 @@ class _Running(_Operation):
     shift: Shift  # a new row weighs 2**-shift
 
     def mean(self, rows: Rows, memory: Memory) -> Int16Array:
-        level = rows.signals[self.source]
-        return (running_sum(level, self.shift, level, rows.fresh, memory) >> self.shift).astype(np.int16)
+        level = rows.signals[self.source].astype(np.int32)
+        total = running_sum(level, self.shift, level << self.shift, 1 << 31, rows.fresh, memory)
+        return (total >> self.shift).astype(np.int16)
 
 
 class Mean(_Running):
@@ -122,18 +131,16 @@ class Departure(_Running):
 
 
 class Activity(_Running):
-    """The logarithm of a level's mean absolute change."""
+    """log2 of 2**shift times a level's mean absolute change; that sum saturates at 65535."""
 
     op: Literal["activity"] = "activity"
-    usual: Annotated[int, Field(ge=0, le=LEVEL_MAX)]  # the mean change that a fresh row starts from
-    quiet: Annotated[
-        int, Field(ge=1, le=65535)
-    ]  # added to the running sum, so that stillness has a logarithm
+    usual: UInt16  # the sum that a fresh row starts from
+    quiet: UInt16  # added to the sum, so that stillness has a logarithm
 
     def compute(self, rows: Rows, memory: Memory) -> Int16Array:
-        change = np.abs(rows.change(rows.signals[self.source], memory, 1)).astype(np.int16)
-        total = running_sum(change, self.shift, np.full_like(change, self.usual), rows.fresh, memory)
-        return (log2(total + self.quiet) >> 2).astype(np.int16)
+        change = np.abs(rows.change(rows.signals[self.source], memory, 1))
+        total = running_sum(change, self.shift, np.full_like(change, self.usual), 65535, rows.fresh, memory)
+        return log2(total + self.quiet)
 
 
 class Difference(_Operation):
@@ -182,14 +189,21 @@ class Filtered(_Operation):
 
 
 Signal = Annotated[
-    Reading | Level | Mean | Departure | Activity | Difference | Filtered, Field(discriminator="op")
+    Reading | Level | LinearLevel | Mean | Departure | Activity | Difference | Filtered,
+    Field(discriminator="op"),
 ]
 
 
 def check_signals(signals: Sequence[Signal], input_count: int) -> None:
     """Raise ValueError unless each signal reads only what exists and cannot overflow."""
     for index, signal in enumerate(signals):
-        allowed = (Level, Mean, Activity, *([Departure] if isinstance(signal, Difference) else []))
+        allowed = (
+            Level,
+            LinearLevel,
+            Mean,
+            Activity,
+            *([Departure] if isinstance(signal, Difference) else []),
+        )
         if any(each >= input_count for each in signal.inputs):
             raise ValueError(f"signal {index} reads an input that does not exist")
         if any(each >= index or not isinstance(signals[each], allowed) for each in signal.sources):

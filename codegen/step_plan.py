@@ -1,6 +1,7 @@
 """The layout of NAME_step in C: where each signal and its memory live, and what that costs."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from fuzzynose.codegen.channel import Channel
@@ -9,18 +10,21 @@ from fuzzynose.codegen.interpreter import bounds_of
 from fuzzynose.codegen.logarithm import LOG_TABLE
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.quantities import Quantity, quantities_of
-from fuzzynose.codegen.signals import Activity, Level, Signal, inputs_behind
+from fuzzynose.codegen.signals import Activity, Signal, inputs_behind
 
 # AVR flash in bytes, fitted to avr-gcc 5.4 at -Os -flto: once for a kind of signal, and for each use of it.
 _SIGNAL_FLASH = {
     "reading": (0, 14),
     "level": (90, 30),
+    "linear_level": (70, 30),
     "mean": (0, 30),
     "departure": (0, 40),
     "activity": (110, 40),
     "difference": (70, 3),
     "filtered": (1100, 90),
 }
+_MEMORY_ARRAYS = {"mean": "sums", "departure": "sums", "activity": "activities", "filtered": "filters"}
+_CELL_BYTES = {"sums": 4, "activities": 4, "filters": 6}
 _STEP_FLASH = 620
 _LOGARITHM_FLASH = 160
 _RUNNING_SUM_FLASH = 170
@@ -36,8 +40,7 @@ class Placed:
     quantity: Quantity
     slot: int
     sources: list[int]  # their slots
-    sum: int  # its first cell in `sums`
-    before: int  # its first cell in `before`
+    cell: int  # in the array that holds its kind's memory
     inputs: list[int]  # all that it depends on
 
 
@@ -49,16 +52,15 @@ class StepPlan:
         others = sorted(set(range(len(program.signals))) - set(program.features))
         self.slots = {index: slot for slot, index in enumerate((*program.features, *others))}
         self.placed: list[Placed] = []
-        self.sum_count = self.before_count = 0
+        self.cells: Counter[str] = Counter()
         quantities, behind = quantities_of(program.signals, program.inputs), inputs_behind(program.signals)
         for index, signal in enumerate(program.signals):
             sources = [self.slots[source] for source in signal.sources]
-            cells = self.sum_count, self.before_count
-            self.placed.append(
-                Placed(signal, quantities[index], self.slots[index], sources, *cells, sorted(behind[index]))
-            )
-            self.sum_count += signal.op in ("mean", "departure", "activity")
-            self.before_count += {"activity": 1, "filtered": 3}.get(signal.op, 0)
+            memory = _MEMORY_ARRAYS.get(signal.op, "")
+            slot, cell = self.slots[index], self.cells[memory]
+            self.placed.append(Placed(signal, quantities[index], slot, sources, cell, sorted(behind[index])))
+            if memory:
+                self.cells[memory] += 1
 
         self.uses = Counter(signal.op for signal in program.signals)
         self.features = [self.placed[index] for index in program.features]
@@ -66,13 +68,12 @@ class StepPlan:
         self.is_raw = len(self.placed) == len(program.inputs) and all(
             each.signal.op == "reading" and each.inputs == [each.slot] for each in self.placed
         )
-        self.differences = [each for each in self.placed if each.signal.op == "difference"]
+        self.difference_runs = _runs(each for each in self.placed if each.signal.op == "difference")
         self.calls = [] if self.is_raw else [each for each in self.placed if each.signal.op != "difference"]
         self.masked = [each for each in self.features if program.may_miss and each.signal.op != "reading"]
-        self.level_kinds = {each.logarithmic for each in program.signals if isinstance(each, Level)}
-        needs_logarithm = True in self.level_kinds or any(isinstance(s, Activity) for s in program.signals)
-        self.log_table = LOG_TABLE.tolist() if needs_logarithm else []
-        self.remembers = bool(self.sum_count or self.before_count)
+        self.activity_shifts = sorted({each.shift for each in program.signals if isinstance(each, Activity)})
+        self.log_table = LOG_TABLE.tolist() if self.uses["level"] or self.uses["activity"] else []
+        self.remembers = bool(self.cells)
         self.needs_margin = bool(program.confidence.margins or program.confidence.least_margin)
         self.slot_bits = 8 if len(self.placed) <= 256 else 16
         self.watched = [self.slots[index] for index in program.envelope.signals] if program.envelope else []
@@ -87,7 +88,7 @@ class StepPlan:
         total += sum(len(name.encode()) + 1 for name in self._names) + 18 * len(self.masked)
         if not self.is_raw:
             total += sum(_SIGNAL_FLASH[op][0] + _SIGNAL_FLASH[op][1] * uses for op, uses in self.uses.items())
-        total += _LOGARITHM_FLASH * bool(self.log_table) + _RUNNING_SUM_FLASH * bool(self.sum_count)
+        total += _LOGARITHM_FLASH * bool(self.log_table) + _RUNNING_SUM_FLASH * bool(self.cells["sums"])
         total += _SMOOTHING_FLASH * bool(program.smoothing)
         return total + (_ENVELOPE_FLASH + len(self.watched) * (4 * len(program.classes) + 1)) * bool(
             self.watched
@@ -96,8 +97,8 @@ class StepPlan:
     @property
     def state_bytes(self) -> int:
         program = self._program
-        words = 2 * len(program.inputs) + len(self.placed) + len(program.classes) + self.before_count + 1
-        return 2 * words + 4 * self.sum_count
+        words = 2 * len(program.inputs) + len(self.placed) + len(program.classes) + 1
+        return 2 * words + sum(_CELL_BYTES[array] * count for array, count in self.cells.items())
 
     @property
     def stack_bytes(self) -> int:
@@ -115,3 +116,16 @@ class StepPlan:
         if scale.per_unit != 1:
             value = f"{value} x {scale.per_unit:.12g}"
         return f"{value}, trained on {channel.low}..{channel.high}"
+
+
+def _runs(differences: Iterable[Placed]) -> list[list[Placed]]:
+    """Grouped where the result and both sources each move on by one slot."""
+    runs: list[list[Placed]] = []
+    following: list[int] = []
+    for each in differences:
+        slots = [each.slot, *each.sources]
+        if slots != following or len(runs[-1]) == 255:
+            runs.append([])
+        runs[-1].append(each)
+        following = [slot + 1 for slot in slots]
+    return runs

@@ -78,16 +78,16 @@ def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
         return [name for name in names if name == "raw" or (streams and _is_within_limit(dataset, name))]
 
     def all_of(kind: Kind) -> Iterator[Candidate]:
-        leaves = max(48, 5 * len(dataset.classes) // 2)
+        leaves = max(32, 5 * len(dataset.classes) // 2)
         if kind == "forest":
             for rank, name in enumerate(feature_sets("activity", "levels", "two-speed", "departures", "raw")):
                 shapes = [(_TREES, leaves), (_TREES // 2, 4 * leaves), (_TREES // 4, leaves)]
                 for trees, most in shapes if rank == 0 else shapes[:1]:
                     yield Candidate(kind, name, settings.max_leaves or most, settings.trees or trees)
         elif kind == "fgdt":  # trying each size on held-out recordings is the paper's pruning
-            sizes = (1, 0.25, 4) if settings.model == "auto" else (1, 0.125, 0.25, 0.5, 2, 4, 16)
             for name in feature_sets("activity", "raw"):
-                for size in sizes:
+                few = (0.5, 4) if name == "raw" else (0.5,)
+                for size in few if settings.model == "auto" else (1, 0.125, 0.25, 0.5, 2, 4, 16):
                     yield Candidate(kind, name, settings.max_leaves or int(size * leaves))
         else:
             for name in feature_sets("raw") if is_by_column else feature_sets("smooth", "raw"):

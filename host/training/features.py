@@ -10,7 +10,17 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, Int16Array
 from fuzzynose.codegen.interpreter import Frontend
-from fuzzynose.codegen.signals import LEVEL_MAX, Activity, Departure, Difference, Level, Mean, Reading, Signal
+from fuzzynose.codegen.signals import (
+    LEVEL_MAX,
+    Activity,
+    Departure,
+    Difference,
+    Level,
+    LinearLevel,
+    Mean,
+    Reading,
+    Signal,
+)
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.training.humidity import find_climate, fit_filter
 from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice
@@ -36,7 +46,7 @@ class FeatureSet:
 
 
 def time_scale(dataset: Dataset) -> int:
-    """Running features look back about 2**this rows: an eighth of a usual recording's stretch of one label."""
+    """Running features look back about 2**this rows: an eighth of a usual stretch of one label."""
     edges = np.flatnonzero(dataset.starts | (np.diff(dataset.labels, prepend=-2) != 0))
     lengths = np.diff(edges, append=len(dataset.labels))[dataset.labels[edges] >= 0]
     return int(np.clip(round(math.log2(np.median(lengths) / 8)), 3, 8))
@@ -99,15 +109,15 @@ def _pairs(count: int) -> list[tuple[int, int]]:
     return [(first, first + apart) for apart in range(1, count) for first in range(count - apart)]
 
 
-def _level(index: int, channel: Channel) -> Level:
+def _level(index: int, channel: Channel) -> Level | LinearLevel:
     span = channel.high - channel.low
     if channel.unit.startswith("ln"):  # a logarithm already: only fit it into a level's range
         drop = (3 * span // (LEVEL_MAX + 1)).bit_length()
         bias = min((LEVEL_MAX << drop) // 2 - channel.middle, INT16_MAX)
-        return Level(input=index, logarithmic=False, bias=bias, drop=drop)
+        return LinearLevel(input=index, bias=bias, drop=drop)
     # Near zero a logarithm magnifies noise without bound, so readings are lifted clear of it.
     bias = max(round(channel.scale.offset * channel.scale.per_unit), max(span // 500, 2) - channel.low)
-    return Level(input=index, bias=min(bias, INT16_MAX), drop=2)
+    return Level(input=index, bias=min(max(bias, 0), INT16_MAX))
 
 
 def _usual_changes(
@@ -126,5 +136,5 @@ def _usual_changes(
 
 
 def _activity(level: int, shift: int, change: float) -> Activity:
-    quiet = int(np.clip(change * (1 << shift) / 20, 1, 4096))
-    return Activity(source=level, shift=shift, usual=round(change), quiet=quiet)
+    usual = min(round(change * (1 << shift)), 65535)
+    return Activity(source=level, shift=shift, usual=usual, quiet=max(usual // 20, 1))

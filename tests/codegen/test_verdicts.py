@@ -86,15 +86,15 @@ def test_a_smell_left_out_of_training_is_unknown(program):
     assert (trace.status[program.warm_up :] == Status.UNKNOWN).mean() > 0.9
 
 
-def test_the_logarithm_is_within_three_steps_and_never_falls():
+def test_the_logarithm_is_within_two_steps_and_never_falls():
     values = np.arange(1, 65536, dtype=np.int32)
-    assert np.abs(log2(values) - 4096 * np.log2(values)).max() < 3
+    assert np.abs(log2(values) - 1024 * np.log2(values)).max() < 2
     assert (np.diff(log2(values)) >= 0).all()
 
 
 def test_signals_decode_to_what_their_names_say():
     inputs = [Channel(name=name, scale=Scale(per_unit=100), low=0, high=9999) for name in "ab"]
-    signals = [Level(input=0, bias=0, drop=2), Level(input=1, bias=0, drop=2), Difference(left=0, right=1)]
+    signals = [Level(input=0, bias=0), Level(input=1, bias=0), Difference(left=0, right=1)]
     signals += [
         Mean(source=0, shift=3),
         Departure(source=0, shift=3),

@@ -11,12 +11,12 @@ from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.signals import (
     COEFFICIENT_MAX,
-    LEVEL_MAX,
     Activity,
     Departure,
     Difference,
     Filtered,
     Level,
+    LinearLevel,
     Mean,
     Reading,
 )
@@ -50,15 +50,13 @@ def random_signals(rng, inputs):
         return int(rng.choice([index for index, signal in enumerate(signals) if isinstance(signal, kinds)]))
 
     def level():
-        return Level(
-            input=rng.integers(inputs),
-            logarithmic=rng.random() < 0.7,
-            bias=int(rng.choice([-1, 1, 1])) * any_size(rng, INT16_MAX),
-            drop=rng.integers(5),
-        )
+        if rng.random() < 0.7:
+            return Level(input=rng.integers(inputs), bias=any_size(rng, INT16_MAX))
+        bias = int(rng.choice([-1, 1, 1])) * any_size(rng, INT16_MAX)
+        return LinearLevel(input=rng.integers(inputs), bias=bias, drop=rng.integers(5))
 
     def running():
-        return {"source": pick(Level, Mean, Activity), "shift": rng.integers(1, 13)}
+        return {"source": pick(Level, LinearLevel, Mean, Activity), "shift": rng.integers(1, 13)}
 
     def filtered():
         sensor, humidity, temperature = rng.integers(inputs, size=3)
@@ -78,8 +76,11 @@ def random_signals(rng, inputs):
         lambda: Reading(input=rng.integers(inputs)),
         lambda: Mean(**running()),
         lambda: Departure(**running()),
-        lambda: Activity(**running(), usual=any_size(rng, LEVEL_MAX), quiet=1 + any_size(rng, 65534)),
-        lambda: Difference(left=pick(Level, Departure, Activity), right=pick(Level, Departure, Mean)),
+        lambda: Activity(**running(), usual=any_size(rng, 65535), quiet=1 + any_size(rng, 65534)),
+        lambda: Difference(
+            left=pick(Level, LinearLevel, Departure, Activity),
+            right=pick(Level, LinearLevel, Departure, Mean),
+        ),
     ]
     signals = [level()]
     for choice in rng.integers(len(makers), size=rng.integers(1, 24)):
@@ -102,7 +103,7 @@ def random_estimator(rng, kind):
 
 
 def wandering(rng, inputs, rows):
-    """Mostly sound readings: a random walk that sticks now and then, with faults and wild values strewn in."""
+    """Mostly sound readings: a random walk that sticks now and then, with some faults and wild values."""
     low, high = (np.array([getattr(channel, end) for channel in inputs]) for end in ("low", "high"))
     walk = np.cumsum(rng.normal(0, 0.05, (rows, len(inputs))) * (rng.random((rows, 1)) < 0.6), axis=0)
     readings = np.rint(low + (high - low) * (1 + np.sin(walk)) / 2).astype(np.int16)
