@@ -207,10 +207,9 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         best = np.argsort(-worth, kind="stable")[: self.max_features]
         if self.min_weight is not None:
             best = best[: max(1, np.count_nonzero(worth > self.min_weight))]
-        self.tallies_ = {
-            columns: self.tallies_[columns] for place, columns in enumerate(self.prototypes_) if place in best
-        }
-        self._make_prototypes()
+        kept = [columns for place, columns in enumerate(self.prototypes_) if place in best]
+        self.tallies_ = {columns: self.tallies_[columns] for columns in kept}
+        self.prototypes_ = {columns: self.prototypes_[columns] for columns in kept}
 
     def _membas(self, values: Floats, labels: Labels, weights: Floats) -> Floats:
         margins = np.zeros(len(self.prototypes_))

@@ -73,7 +73,7 @@ def draw(rng, kinds, classes=3, rows=60, **parameters):
         scales += [scale] * len(values)
         adequacies += [kind.split()[0]] * len(values)
     X = np.column_stack(columns)
-    X[rng.random(X.shape) < 0.03] = np.nan
+    X[classes:][rng.random(X[classes:].shape) < 0.03] = np.nan
     estimator = LAMDAClassifier(adequacies, pairs=pairs, **parameters).fit(X, labels)
     integers = np.column_stack([scale.encode(column) for scale, column in zip(scales, X.T, strict=True)])
     return estimator, lower_lamda(estimator, scales), scales, integers

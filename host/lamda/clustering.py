@@ -1,0 +1,49 @@
+"""Groups a Dataset's rows without their labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.data.dataset import Column, Dataset
+from fuzzynose.errors import InputError
+from fuzzynose.estimators.lamda_clusterer import NO_CLUSTER, LAMDAClusterer
+
+
+@dataclass(frozen=True)
+class Clusters:
+    labels: NDArray[np.intp]  # for each row, in the files' order; NO_CLUSTER if it has no values
+    sizes: list[int]
+    centres: list[dict[str, float | str | None]]  # by column
+
+    def csv(self) -> Iterator[str]:
+        yield "row,cluster\n"
+        for row, label in enumerate(self.labels.tolist(), 1):
+            yield f"{row},{'' if label == NO_CLUSTER else label}\n"
+
+
+def find_clusters(dataset: Dataset, clusterer: LAMDAClusterer) -> Clusters:
+    qualitative = [place for place, column in enumerate(dataset.columns) if column.categories]
+    labels = clusterer.set_params(qualitative=qualitative).fit(dataset.values).labels_
+    if not len(clusterer.cluster_centers_):
+        raise InputError(
+            "No column varies, so there is nothing to cluster. Check --columns with `fuzzynose inspect`."
+        )
+    return Clusters(
+        labels if dataset.file_order is None else labels[dataset.file_order],
+        np.bincount(labels[labels != NO_CLUSTER]).tolist(),
+        [
+            {
+                column.name: _shown(column, value)
+                for column, value in zip(dataset.columns, centre, strict=True)
+            }
+            for centre in clusterer.cluster_centers_.tolist()
+        ],
+    )
+
+
+def _shown(column: Column, value: float) -> float | str | None:
+    if np.isnan(value):
+        return None
+    return column.categories[int(value)] if column.categories else float(f"{value:.6g}")
