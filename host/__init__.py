@@ -11,6 +11,7 @@ _HOMES = {
     "FuzzyForestClassifier": "estimators.forest",
     "FuzzyGranulator": "estimators.granulator",
     "LAMDAClassifier": "estimators.lamda",
+    "LAMDAClusterer": "estimators.lamda_clusterer",
     "Model": "model.file",
 }
 __all__ = list(_HOMES)
