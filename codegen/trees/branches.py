@@ -9,6 +9,7 @@ from fuzzynose.codegen.trees.tree import Split, Tree
 
 # An AVR function has registers for this many features before it must save any.
 VARIABLES = "abcd"
+NEAR_FEATURES = 32  # what an AVR reaches from a pointer in one instruction
 _COLD_WEIGHT = 0.01  # what a saved load is worth in flash, beside the share of rows that it saves time for
 _HOT_SHARE = 0.02  # a leaf that takes this share of the rows is worth two bytes for a return of its own
 _NEAR_SPLITS = 11  # about what an AVR's short branch can cross
@@ -133,8 +134,7 @@ def _demand(tree: Tree) -> list[dict[int, float]]:
 
 
 def _load_bytes(feature: int) -> int:
-    """An AVR reaches 64 bytes from a pointer in one instruction."""
-    return 4 if feature < 32 else 10
+    return 4 if feature < NEAR_FEATURES else 10
 
 
 def _test_bytes(split: Split, read_again: bool) -> int:

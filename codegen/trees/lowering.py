@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Scale
 from fuzzynose.codegen.trees.granules import Granules
 from fuzzynose.codegen.trees.model import MAX_TREES, Trees
-from fuzzynose.codegen.trees.tree import ANY_VALUE, Bounds, Split, Tree
+from fuzzynose.codegen.trees.tree import ANY_VALUE, Split, Tree
 from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
 
 if TYPE_CHECKING:
     from fuzzynose.estimators.granular import Axes, GranularClassifier
@@ -19,10 +20,15 @@ if TYPE_CHECKING:
 
 def lower_trees(estimator: "GranularClassifier", scales: Sequence[Scale]) -> Trees:
     """The trees that vote on integer i of feature f as `estimator` does on scales[f].decode(i)."""
-    if len(estimator.trees_) > MAX_TREES:
-        raise InputError(
-            f"The forest has {len(estimator.trees_)} trees, and {MAX_TREES} is the most. Fit fewer."
-        )
+    for noun, count, most in (
+        ("trees", len(estimator.trees_), MAX_TREES),
+        ("classes", len(estimator.classes_), MAX_CLASSES),
+        ("features", len(scales), MAX_FEATURES),
+    ):
+        if count > most:
+            raise InputError(
+                f"The estimator has {count} {noun}, and a board takes {most} at most. Fit fewer."
+            )
     centers, sigmas = estimator.granulator_.centers_, estimator.granulator_.sigmas_
     granules = tuple(_lower_granules(*feature) for feature in zip(centers, sigmas, scales, strict=True))
     fitted = estimator.trees_
@@ -68,7 +74,9 @@ def _lower_tree(nodes: "Nodes", tests: NDArray[np.int64]) -> Tree:
     percents = np.rint(100 * rows[nodes.left] / rows).astype(int).tolist()
     lowered = (~nodes.vote).tolist()
 
-    known: dict[int, Bounds] = {0: {}}
+    known: dict[int, dict[int, tuple[int, int]]] = {
+        0: {}
+    }  # each feature's least and greatest value at a node
     reached = []
     for node in range(len(left)):
         bounds = known.pop(node, None)
@@ -77,15 +85,15 @@ def _lower_tree(nodes: "Nodes", tests: NDArray[np.int64]) -> Tree:
         least, most = bounds.get(features[node], ANY_VALUE)
         low = lows[node] if lows[node] > least else INT16_MIN
         high = highs[node] if highs[node] < most else INT16_MAX
-        if max(lows[node], least) > min(highs[node], most):
-            left[node] = right[node]
-        elif (low, high) == ANY_VALUE:
-            right[node] = left[node]
-        split = Split(features[node], low, high, left[node], right[node], percents[node])
-        reached.append((node, split))
-        known[split.inside], known[split.outside] = (
-            (bounds, bounds) if split.inside == split.outside else split.narrow(bounds)
-        )
+        inside = (max(least, low), min(most, high))
+        if inside[0] > inside[1] or inside == (least, most):
+            left[node] = right[node] = right[node] if inside[0] > inside[1] else left[node]
+            known[left[node]] = bounds
+        else:
+            outside = (high + 1 if low == INT16_MIN else least, low - 1 if high == INT16_MAX else most)
+            known[left[node]] = {**bounds, features[node]: inside}
+            known[right[node]] = {**bounds, features[node]: outside}
+        reached.append((node, Split(features[node], low, high, left[node], right[node], percents[node])))
 
     splits: list[Split] = []
     for node, (feature, low, high, inside, outside, percent) in reversed(reached):

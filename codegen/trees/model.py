@@ -97,14 +97,18 @@ class Trees(Frozen):
         extremes = np.clip(ends, INT16_MIN, INT16_MAX)
         rows = [*extremes, *rng.permuted(np.repeat(extremes, 2, axis=0), axis=0)]
         for tree in self.trees:
-            for split, bounds in tree.walk():
-                row = rng.integers(low, high + 1).astype(np.int16)
-                for feature, (least, most) in bounds.items():
-                    row[feature] = min(max(int(row[feature]), least), most)
-                for last_below in (split.low - 1, split.high):
-                    if INT16_MIN <= last_below < INT16_MAX:
-                        for row[split.feature] in (last_below, last_below + 1):
-                            rows.append(row.copy())
+            # One base row a tree: neighbouring rows then differ little, and go quickly down a serial line.
+            base = rng.integers(low, high + 1).astype(np.int16)
+            for node, _, clauses in tree.walk():
+                if node < 0:
+                    continue
+                row = base.copy()
+                for feature, clause in clauses.items():
+                    row[feature] = clause.nearest(int(row[feature]))
+                for last_below in (tree.low[node] - 1, tree.high[node]):
+                    for value in (last_below, last_below + 1) if INT16_MIN <= last_below < INT16_MAX else ():
+                        rows.append(row.copy())
+                        rows[-1][tree.feature[node]] = value
         return np.array(rows, dtype=np.int16)
 
     def plan(self, optimize: Optimize) -> TreesPlan:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -10,39 +10,8 @@ from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Int16Array
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.quantities import Quantity
 from fuzzynose.codegen.trees.model import Trees
-from fuzzynose.codegen.trees.tree import Split
+from fuzzynose.codegen.trees.tree import Clause
 from fuzzynose.errors import InputError
-
-
-@dataclass(frozen=True)
-class Clause:
-    """least <= feature <= most, and outside each hole; in the feature's integers."""
-
-    least: int = INT16_MIN
-    most: int = INT16_MAX
-    holes: tuple[tuple[int, int], ...] = ()
-
-    def after(self, split: Split, is_inside: bool) -> "Clause":
-        if is_inside:
-            return self._within(max(self.least, split.low), min(self.most, split.high))
-        return replace(self, holes=(*self.holes, (split.low, split.high)))._within(self.least, self.most)
-
-    def holds(self, value: int) -> bool:
-        return self.least <= value <= self.most and not any(low <= value <= high for low, high in self.holes)
-
-    def _within(self, least: int, most: int) -> "Clause":
-        """Holes that touch each other are joined, and those that touch an end move it."""
-        holes: list[tuple[int, int]] = []
-        for low, high in sorted(self.holes):
-            if low <= least:
-                least = max(least, high + 1)
-            elif holes and low <= holes[-1][1] + 1:
-                holes[-1] = (holes[-1][0], max(holes[-1][1], high))
-            else:
-                holes.append((low, high))
-        while holes and holes[-1][1] >= most:
-            most = min(most, holes.pop()[0] - 1)
-        return Clause(least, most, tuple(holes))
 
 
 @dataclass(frozen=True)
@@ -79,26 +48,14 @@ def _rules(program: Program, values: Sequence[int] | None) -> Iterator[Rule]:
         raise InputError("A LAMDA model has prototypes, not rules. For rules, train with --model fgdt.")
     quantities = program.feature_quantities
     for index, tree in enumerate(trees.trees):
-        splits = tree.splits
-        pending: list[tuple[int, float, dict[int, Clause]]] = [(tree.root, 1.0, {})]
-        while pending:
-            node, share, clauses = pending.pop()
-            if node < 0:
+        for node, share, clauses in tree.walk():
+            if node < 0 and (values is None or all(clause.holds(values[f]) for f, clause in clauses.items())):
                 conditions = (
                     condition
                     for feature, clause in clauses.items()
                     for condition in _phrases(clause, quantities[feature], trees.granules[feature].mean)
                 )
                 yield Rule(index, program.classes[~node], tuple(conditions), share, clauses)
-                continue
-            split = splits[node]
-            for child, part, is_inside in (
-                (split.inside, split.share_inside, True),
-                (split.outside, 1 - split.share_inside, False),
-            ):
-                clause = clauses.get(split.feature, Clause()).after(split, is_inside)
-                if clause.least <= clause.most and (values is None or clause.holds(values[split.feature])):
-                    pending.append((child, share * part, {**clauses, split.feature: clause}))
 
 
 def _phrases(clause: Clause, quantity: Quantity, mean: float) -> Iterator[str]:

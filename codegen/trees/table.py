@@ -108,11 +108,6 @@ class Table:
     def start_bits(self) -> int:
         return 16 if self.size < 1 << 16 else 32
 
-    @property
-    def flash_bytes(self) -> int:
-        """On AVR, with the loop."""
-        return self.size + 90 + 24 * bool(self.format.far_bytes) + 2 * len(self.trees)
-
 
 def pack(trees: Sequence[Tree], feature_count: int, class_count: int) -> Table:
     """In the smallest format that holds them."""

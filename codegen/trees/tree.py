@@ -1,6 +1,7 @@
 """One tree of integer range tests."""
 
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Annotated, NamedTuple, Self
 
 from pydantic import Field, model_validator
@@ -8,7 +9,6 @@ from pydantic import Field, model_validator
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Int16, UInt8
 from fuzzynose.schema import Frozen
 
-Bounds = dict[int, tuple[int, int]]  # what is known of features at a node: their least and greatest values
 ANY_VALUE = (INT16_MIN, INT16_MAX)
 
 
@@ -34,15 +34,41 @@ class Split(NamedTuple):
         """Never 0 or 1, since some rows went each way."""
         return min(max(self.percent_inside, 0.25), 99.75) / 100
 
-    def narrow(self, bounds: Bounds) -> tuple[Bounds, Bounds]:
-        """What is known in the inside child and in the outside one."""
-        least, most = bounds.get(self.feature, ANY_VALUE)
-        inside = (max(least, self.low), min(most, self.high))
-        outside = (
-            max(least, self.high + 1) if self.low <= least else least,
-            min(most, self.low - 1) if self.high >= most else most,
-        )
-        return {**bounds, self.feature: inside}, {**bounds, self.feature: outside}
+
+@dataclass(frozen=True)
+class Clause:
+    """least <= feature <= most, and outside each hole; in the feature's integers."""
+
+    least: int = INT16_MIN
+    most: int = INT16_MAX
+    holes: tuple[tuple[int, int], ...] = ()
+
+    def after(self, split: Split, is_inside: bool) -> "Clause":
+        if is_inside:
+            return self._within(max(self.least, split.low), min(self.most, split.high))
+        return replace(self, holes=(*self.holes, (split.low, split.high)))._within(self.least, self.most)
+
+    def holds(self, value: int) -> bool:
+        return self.least <= value <= self.most and not any(low <= value <= high for low, high in self.holes)
+
+    def nearest(self, value: int) -> int:
+        """`value` if it holds, or else one close to it that does."""
+        value = min(max(value, self.least), self.most)
+        return next((high + 1 for low, high in self.holes if low <= value <= high), value)
+
+    def _within(self, least: int, most: int) -> "Clause":
+        """Holes that touch each other are joined, and those that touch an end move it."""
+        holes: list[tuple[int, int]] = []
+        for low, high in sorted(self.holes):
+            if low <= least:
+                least = max(least, high + 1)
+            elif holes and low <= holes[-1][1] + 1:
+                holes[-1] = (holes[-1][0], max(holes[-1][1], high))
+            else:
+                holes.append((low, high))
+        while holes and holes[-1][1] >= most:
+            most = min(most, holes.pop()[0] - 1)
+        return Clause(least, most, tuple(holes))
 
 
 class Tree(Frozen):
@@ -94,13 +120,20 @@ class Tree(Frozen):
                     shares[child] = shares[node] * part
         return shares
 
-    def walk(self) -> Iterator[tuple[Split, Bounds]]:
-        """Every split, parents first, with what its ancestors have established."""
+    def walk(self) -> Iterator[tuple[int, float, dict[int, Clause]]]:
+        """Each split and leaf that some input reaches, its share of the rows, and what those inputs are."""
         splits = self.splits
-        pending: list[tuple[int, Bounds]] = [(self.root, {})]
+        pending: list[tuple[int, float, dict[int, Clause]]] = [(self.root, 1.0, {})]
         while pending:
-            node, bounds = pending.pop()
-            if node >= 0:
-                split = splits[node]
-                yield split, bounds
-                pending += zip((split.inside, split.outside), split.narrow(bounds), strict=True)
+            node, share, clauses = visit = pending.pop()
+            yield visit
+            if node < 0:
+                continue
+            split = splits[node]
+            for child, part, is_inside in (
+                (split.inside, split.share_inside, True),
+                (split.outside, 1 - split.share_inside, False),
+            ):
+                clause = clauses.get(split.feature, Clause()).after(split, is_inside)
+                if clause.least <= clause.most:
+                    pending.append((child, share * part, {**clauses, split.feature: clause}))

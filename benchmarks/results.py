@@ -1,0 +1,75 @@
+"""Measured cases, as benchmarks/baseline.json keeps them."""
+
+from collections.abc import Iterator
+from importlib.metadata import version
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from benchmarks.case import Case, Target
+from benchmarks.measure import Cost, measure
+from fuzzynose.project import tools
+
+BASELINE = Path(__file__).with_name("baseline.json")
+_EXACT_METRICS = ("cycles", "worst_cycles", "flash", "ram", "stack")
+
+
+class Row(BaseModel):
+    """A cost is None where the entry does not fit the chip, or cannot be built for it."""
+
+    exact: bool
+    avr: Cost | None
+    rv32: Cost | None
+
+
+class Result(BaseModel):
+    rows: dict[str, Row]
+    targets: tuple[Target, ...]
+
+    def figure(self, target: Target) -> float:
+        """What `target` limits."""
+        value = self._avr(target.entry, target.metric)
+        return value / self._avr(target.peer, target.metric) if target.peer else value
+
+    def faults(self, before: "Result | None") -> Iterator[str]:
+        """Wrong answers, missed targets, and our costs that have risen since `before`."""
+        for target in self.targets:
+            if (figure := self.figure(target)) > target.at_most:
+                of = f" of {target.peer}'s" if target.peer else ""
+                yield f"{target.entry}: {target.metric} is {figure:.4g}{of}, over {target.at_most:.4g}"
+        for name, row in self.rows.items():
+            earlier = before.rows.get(name) if before else None
+            for chip in ("avr", "rv32") if row.exact else ():
+                now, then = getattr(row, chip), getattr(earlier, chip, None)
+                if now and now.agreement < 1:
+                    yield f"{name}: agrees with Python on {now.agreement:.1%} of the rows on {chip}"
+                for metric in _EXACT_METRICS if now and then else ():
+                    if getattr(now, metric) > getattr(then, metric):
+                        yield f"{name}: {metric} on {chip} rose from {getattr(then, metric)} to {getattr(now, metric)}"
+
+    def _avr(self, entry: str, metric: str) -> float:
+        return float(getattr(self.rows[entry].avr, metric))
+
+
+class Results(BaseModel):
+    tools: dict[str, str] = {}
+    modules: dict[str, dict[str, Result]] = {}  # by module of benchmarks.cases, and then by title
+
+
+def run_case(case: Case, with_extras: bool) -> Result:
+    rows = {}
+    for entry in (*case.entries, *(case.extras() if with_extras else ())):
+        avr = measure(entry, "mega")
+        rows[entry.name] = Row(
+            exact=entry.exact, avr=avr, rv32=measure(entry, "rv32") if avr and entry.rv32 else None
+        )
+    return Result(rows=rows, targets=tuple(case.targets))
+
+
+def tool_versions() -> dict[str, str]:
+    """Of all that can move a figure, but for fuzzynose itself."""
+    compilers = {
+        name: tools.run([tools.find(name), "-dumpversion"], f"Running {name}").strip()
+        for name in ("avr-gcc", "riscv64-unknown-elf-gcc")
+    }
+    return compilers | {name: version(name) for name in ("scikit-learn", "emlearn", "m2cgen", "micromlgen")}
