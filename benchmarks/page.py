@@ -32,14 +32,14 @@ def write_page(results: Results) -> None:
     write_atomic(PAGE.with_suffix(".svg"), _plot(results.modules.get(_PLOTTED_MODULE, {})))
 
 
-def _markdown(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
+def markdown_table(header: Iterable[str], rows: Iterable[Iterable[str]]) -> str:
     first, *others = header
     lines = [[first, *others], ["---", *["--:"] * len(others)], *rows]
     return "\n".join(f"| {' | '.join(line)} |" for line in lines)
 
 
 def _table(result: Result) -> str:
-    return _markdown(["", *_COLUMNS], ([name, *_cells(row)] for name, row in result.rows.items()))
+    return markdown_table(["", *_COLUMNS], ([name, *_cells(row)] for name, row in result.rows.items()))
 
 
 def _cells(row: Row) -> list[str]:
@@ -65,7 +65,7 @@ def _targets(result: Result) -> str:
         for target in result.targets
         if target.at_most or result.figure(target)
     )
-    return _markdown(["Target", "Measured", "At most"], rows)
+    return markdown_table(["Target", "Measured", "At most"], rows)
 
 
 def _plot(cases: Mapping[str, Result]) -> str:
@@ -90,6 +90,11 @@ def _plot(cases: Mapping[str, Result]) -> str:
     for axes in figure.axes[-_PLOT_COLUMNS:]:
         axes.set_xlabel("bytes of flash")
     figure.legend(list(legend.values()), list(legend), loc="outside upper center", ncols=3, frameon=False)
+    return svg_of(figure)
+
+
+def svg_of(figure: Figure) -> str:
+    """The same text for the same figure."""
     text = io.StringIO()
     with matplotlib.rc_context({"svg.hashsalt": "fuzzynose", "svg.fonttype": "none"}):
         figure.savefig(text, format="svg", metadata={"Date": None, "Creator": None})
