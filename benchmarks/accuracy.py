@@ -1,6 +1,6 @@
 """python -m benchmarks.accuracy: what default training reaches on public data, for docs/accuracy.md.
 
-Each figure is of a model from `train --board uno` that never saw the rows scored, in fitting or in its search.
+Each figure is of a model from `train --board uno`, whose fit and search never saw the rows scored.
 """
 
 from collections.abc import Callable, Iterator, Sequence

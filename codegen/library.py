@@ -23,9 +23,11 @@ _FILES = {
     "examples/classify/classify.ino": "library/example.ino.j2",
 }
 # NAME.h would hide a header of one of these names from the library's own sources or the Arduino core.
-_SYSTEM_HEADERS = frozenset(
+# With the last few, NAME_OK is a macro of POSIX or of a chip maker.
+_TAKEN_NAMES = frozenset(
     "alloca arduino assert binary ctype eeprom endian errno features float inttypes limits locale math new "  # noqa: SIM905
-    "print signal stdarg stdbool stddef stdint stdio stdlib stream string strings time unistd wire".split()
+    "print signal stdarg stdbool stddef stdint stdio stdlib stream string strings time unistd wire "
+    "esp f hal r w x".split()
 )
 
 
@@ -56,7 +58,7 @@ def render_library(program: Program, name: str = "model", optimize: Optimize = "
     if not _is_valid(name):
         raise InputError(
             f"--name {name!r}: a library's name starts with a letter, has up to 48 letters, digits and "
-            f"underscores, and is not that of a system header. Try {library_name(name)}."
+            f"underscores, and is not one that system headers use. Try {library_name(name)}."
         )
     classifier = program.classifier
     context = {
@@ -81,4 +83,4 @@ def render_library(program: Program, name: str = "model", optimize: Optimize = "
 
 
 def _is_valid(name: str) -> bool:
-    return bool(re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,47}", name)) and name.lower() not in _SYSTEM_HEADERS
+    return bool(re.fullmatch("[A-Za-z][A-Za-z0-9_]{0,47}", name)) and name.lower() not in _TAKEN_NAMES

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.channel import Channel, Name
-from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.integers import FAILED, INT16_MAX, Int16Array
 from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.lamda.lessons import Lessons
 from fuzzynose.codegen.lamda.model import Lamda
@@ -99,6 +99,11 @@ class Program(Frozen):
                 key: tuple(getattr(envelope, key)[old] for old in order) for key in ("centres", "gains")
             }
             parts["envelope"] = envelope.model_copy(update=tables)
+            if (
+                lessons.centres
+            ):  # a taught smell may lie outside the training range: leave that to the envelope
+                anywhere = {"least": FAILED + 1, "most": INT16_MAX - 1}
+                parts["inputs"] = [each.model_copy(update=anywhere) for each in self.inputs]
         return Program.model_validate(parts)
 
 

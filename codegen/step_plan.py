@@ -12,24 +12,18 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.quantities import Quantity, quantities_of
 from fuzzynose.codegen.signals import Activity, Signal, inputs_behind
 
-# AVR flash in bytes, fitted to avr-gcc 5.4 at -Os -flto: once for a kind of signal, and for each use of it.
-_SIGNAL_FLASH = {
-    "reading": (0, 14),
-    "level": (90, 30),
-    "linear_level": (70, 30),
-    "mean": (0, 30),
-    "departure": (0, 40),
-    "activity": (110, 40),
-    "difference": (70, 3),
-    "filtered": (1100, 90),
-}
 _MEMORY_ARRAYS = {"mean": "sums", "departure": "sums", "activity": "activities", "filtered": "filters"}
 _CELL_BYTES = {"sums": 4, "activities": 4, "filters": 6}
-_STEP_FLASH = 620
-_LOGARITHM_FLASH = 160
-_RUNNING_SUM_FLASH = 170
-_SMOOTHING_FLASH = 130
-_ENVELOPE_FLASH = 300
+# AVR flash in bytes, here and in `flash_bytes`, is fitted to avr-gcc 5.4 at -Os -flto.
+_CALL_FLASH = {
+    "reading": 8,
+    "level": 25,
+    "linear_level": 22,
+    "mean": 32,
+    "departure": 30,
+    "activity": 35,
+    "filtered": 63,
+}
 
 
 @dataclass(frozen=True)
@@ -84,15 +78,27 @@ class StepPlan:
     @property
     def flash_bytes(self) -> int:
         program = self._program
-        total = _STEP_FLASH + 12 * len(program.inputs) + 3 * len(program.confidence.percents)
-        total += sum(len(name.encode()) + 1 for name in self._names) + 18 * len(self.masked)
-        if not self.is_raw:
-            total += sum(_SIGNAL_FLASH[op][0] + _SIGNAL_FLASH[op][1] * uses for op, uses in self.uses.items())
-        total += _LOGARITHM_FLASH * bool(self.log_table) + _RUNNING_SUM_FLASH * bool(self.cells["sums"])
-        total += _SMOOTHING_FLASH * bool(program.smoothing)
-        return total + (_ENVELOPE_FLASH + len(self.watched) * (4 * len(program.classes) + 1)) * bool(
-            self.watched
-        )
+        parts = [  # how many, and the bytes of each
+            (1, 460),
+            (program.may_miss, 180),
+            (len(program.inputs), 12),
+            (sum(len(name.encode()) + 1 for name in self._names), 1),
+            (bool(self.log_table), 160),
+            (bool(self.uses["linear_level"]), 60),
+            (bool(self.cells["sums"]), 135),
+            (len(self.activity_shifts), 75),
+            (bool(self.cells["filters"]), 1235),
+            (bool(self.difference_runs), 120),
+            (len(self.difference_runs), 4),
+            (sum(len(each.inputs) for each in self.masked), 12),
+            (bool(program.smoothing), 210),
+            (bool(self.watched), 245),
+            (len(self.watched), 4 * (len(program.classes) + program.may_miss) + 1),
+            (self.needs_margin, 135),
+            (len(program.confidence.margins), 3),
+        ]
+        calls = sum(_CALL_FLASH[each.signal.op] for each in self.calls)
+        return calls + sum(count * size for count, size in parts)
 
     @property
     def state_bytes(self) -> int:

@@ -56,7 +56,5 @@ def main(arguments: list[str] | None = None) -> None:
     except OSError as error:
         if error.filename is None:
             _fail(str(error), FuzzynoseError.exit_status)
-        _fail(
-            f"{os.fsdecode(error.filename)}: {error.strerror}. Check the path, its permissions and free space.",
-            InputError.exit_status,
-        )
+        way_out = "Check the path, its permissions and the free space."
+        _fail(f"{os.fsdecode(error.filename)}: {error.strerror}. {way_out}", InputError.exit_status)

@@ -16,7 +16,7 @@ from fuzzynose.training.settings import Settings
 
 _BOARDS_BY_SIZE = ("uno", "mega", "esp32")
 _FEWEST_TREES = 8  # under this, smaller trees serve better than fewer
-_CALIBRATION_BYTES = 120  # of flash that a limit and a confidence table add later
+_CALIBRATION_BYTES = 180  # of flash that a limit and a confidence table add later
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Budget:
         self._misses: list[tuple[float, str]] = []
 
     def shrink(self, trainer: Trainer, candidate: Candidate, smoothing: int) -> Sized | None:
-        """Fewer trees, then fewer leaves, where the user left them open. There is room kept for `smoothing`."""
+        """Fewer trees, unless the user set their number; then fewer leaves. Room is kept for `smoothing`."""
         settings = self._settings
         while True:
             try:

@@ -1,16 +1,20 @@
 """Fitting the envelope on training rows, and its limit and the confidence on held-out ones."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.isotonic import isotonic_regression
 
-from fuzzynose.codegen.integers import MISSING, Int16Array
-from fuzzynose.codegen.judgement import FAR, GAIN_BITS, STEPS_PER_SPREAD, Confidence, Envelope
+from fuzzynose.codegen.integers import FULL_SCORE, MISSING, Int16Array
+from fuzzynose.codegen.judgement import GAIN_BITS, STEPS_PER_SPREAD, Confidence, Envelope
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.codegen.verdict import Status
+from fuzzynose.training.scoring import Outcomes
 
 _POOLING = 0.3  # how far a class's spread is drawn toward that of all classes, on a log scale
+_AMBIGUOUS_SHARE = 1 / 3  # of a forest's false rejections go to close votes, and the rest to distance
 _CONFIDENCE_STEPS = 8
 _LEAST_ROWS_A_STEP = 30
 
@@ -35,13 +39,25 @@ def fit_envelope(signals: Sequence[int], by_class: Sequence[Int16Array]) -> Enve
     )
 
 
-def rejection_limit(envelope: Envelope, distances: NDArray[np.uint16], false_rejection: float) -> int:
-    """The least limit that about `false_rejection` of new rows of known smells will pass."""
-    if not false_rejection or not len(distances):
-        return FAR
-    rank = min(math.ceil((len(distances) + 1) * (1 - false_rejection)), len(distances)) - 1
-    one_spread = len(envelope.signals) * STEPS_PER_SPREAD**2 >> envelope.shift
-    return max(int(np.partition(distances, rank)[rank]), one_spread)
+def calibrated(program: Program, held_out: Outcomes, false_rejection: float) -> Program:
+    """With limits that call about `false_rejection` of known smells' rows unknown, and with confidences."""
+    held_out = held_out[held_out.status <= Status.UNKNOWN]
+    confidence, envelope = fit_confidence(held_out.margin, held_out.correct), program.envelope
+    allowance = false_rejection * len(held_out.rows)
+    passing = held_out[held_out.status == Status.OK]
+    is_forest = isinstance(program.classifier, Trees) and len(program.classifier.trees) > 1
+    if is_forest and allowance and len(passing.rows):
+        rank = min(int(_AMBIGUOUS_SHARE * allowance), len(passing.rows) - 1)
+        least = min(int(np.partition(passing.margin, rank)[rank]), FULL_SCORE // 2)
+        confidence = confidence.model_copy(update={"least_margin": least})
+        passing = passing[passing.margin >= least]
+    if envelope and allowance and len(passing.rows):
+        left = max(allowance - (len(held_out.rows) - len(passing.rows)), allowance / 10)
+        rank = max(len(passing.rows) - 1 - int(left), 0)
+        one_spread = len(envelope.signals) * STEPS_PER_SPREAD**2 >> envelope.shift
+        limit = max(int(np.partition(passing.distance, rank)[rank]), one_spread)
+        envelope = envelope.model_copy(update={"limit": limit})
+    return program.model_copy(update={"envelope": envelope, "confidence": confidence})
 
 
 def fit_confidence(margins: NDArray[np.uint16], correct: NDArray[np.bool_]) -> Confidence:

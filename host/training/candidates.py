@@ -70,6 +70,7 @@ def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
     is_by_column = bool(fixed.keys() & _BY_COLUMN) or not isinstance(fixed.get("adequacy", ""), str)
     if settings.features not in ("auto", "raw"):
         _require_stream(dataset, settings.features, is_by_column)
+    only_pairs = 2 * len(fixed.get("pairs", ())) == len(dataset.columns)
     streams = dataset.is_series and not by_kind_of_column
 
     def feature_sets(*names: FeatureChoice) -> list[FeatureChoice]:
@@ -92,8 +93,10 @@ def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
         else:
             for name in feature_sets("raw") if is_by_column else feature_sets("smooth", "raw"):
                 for variant in _LAMDA_VARIANTS:
-                    if "widen" not in variant or fixed.get("adequacy", "crisp") in ("crisp", "triangular"):
-                        yield Candidate(kind, name, lamda={**variant, **fixed})
+                    lamda = {**variant, **fixed}
+                    needs_interval = "widen" in variant or (only_pairs and "adequacy" not in fixed)
+                    if lamda["adequacy"] in ("crisp", "triangular") or not needs_interval:
+                        yield Candidate(kind, name, lamda=lamda)
 
     unique: list[Candidate] = []
     for kind in settings.kinds:

@@ -80,11 +80,12 @@ def _fit_channel(
     present = np.maximum(readings[readings != MISSING], FAILED + 1)
     low, high = (int(present.min()), int(present.max())) if present.size else (0, 0)
 
-    # A sensor that was never negative cannot be; in a time series, one that never touched zero is unplugged there.
+    # A sensor that was never negative cannot be. In a time series, zero is a fault unless training had it.
     zero = int(scale.encode(0.0))
     can_be_negative = low < zero or column.unit.startswith("ln") or column.unit in ("degC", "°C", "C")
     floor = FAILED + 1 if can_be_negative else max(zero + (low > zero and starts is not None), FAILED + 1)
-    is_counts = scale == Scale() and low >= 0 and starts is not None
+    may_be_counts = not column.unit or column.unit.startswith("counts")
+    is_counts = may_be_counts and scale == Scale() and low >= 0 and starts is not None
     rail = next((full for full in _FULL_SCALES if high <= full), None) if is_counts else None
     reach = max(high - low, abs(high - zero) // 2 if floor > FAILED + 1 else 0, 8)
     return Channel(

@@ -28,8 +28,8 @@ def find_confounds(dataset: Dataset, folds: Folds) -> list[str]:
             accuracy = _held_out_accuracy(table, dataset.labels[rows], rows, folds)
             if accuracy - chance > _SUSPICIOUS_LIFT * (1 - chance):
                 cautions.append(
-                    f"The {name} alone predicts the class on {accuracy:.0%} of held-out rows, against {chance:.0%} "
-                    "by chance, so the model may have learned when you recorded. "
+                    f"The {name} alone predicts the class on {accuracy:.0%} of held-out rows, against "
+                    f"{chance:.0%} by chance, so the model may have learned when you recorded. "
                     "Record every class on several days, in mixed order."
                 )
     return cautions

@@ -30,7 +30,7 @@ def lower(estimator: Any, scales: Sequence[Scale]) -> Trees | Lamda:
         return lower_trees(estimator, scales)
     raise InputError(
         f"A {type(estimator).__name__} cannot run on a board. "
-        "Give an FGDTClassifier, a FuzzyForestClassifier or a LAMDAClassifier, fitted on the readings themselves."
+        "Give an FGDTClassifier, a FuzzyForestClassifier or a LAMDAClassifier, fitted on the readings."
     )
 
 

@@ -126,7 +126,7 @@ class Trainer:
         )
 
     def _carry_state(self, stream: Stream, chosen: NDArray[np.bool_]) -> None:
-        """Add the same rows as a board that runs for days meets them: with the last smell still in its state."""
+        """Add the same rows as a running board meets them: with the last smell still in its state."""
         carried = stream.back_to_back(self._seed)
         position = np.searchsorted(stream.rows, carried.rows)
         signals = self._signals_at(carried.readings(self.inputs), carried.starts, chosen[position])

@@ -54,7 +54,7 @@ class Results:
 
 class Search:
     def __init__(self, dataset: Dataset, folds: Folds, settings: Settings, workers: Workers) -> None:
-        self._dataset, self._folds, self._settings, self._workers = dataset, folds, settings, workers
+        self.dataset, self.folds, self._settings, self.workers = dataset, folds, settings, workers
         self._scale = time_scale(dataset)
         self._searched = _stretches(dataset)
         self._is_settled = np.zeros(len(dataset.labels), np.bool_)
@@ -66,7 +66,7 @@ class Search:
         self._smoothings = sorted({0, max(self._scale - 2, 1)}) if is_streaming else [0]
 
     def trainer(self, chosen: NDArray[np.bool_] | None, features: FeatureChoice) -> Trainer:
-        return Trainer(Stream.of(self._dataset, chosen), features, self._scale, self._settings.seed)
+        return Trainer(Stream.of(self.dataset, chosen), features, self._scale, self._settings.seed)
 
     def run(self, candidates: Sequence[Candidate], budget: Budget) -> Results:
         """Shrink each candidate until it fits the budget, then try it with and without smoothing."""
@@ -81,7 +81,7 @@ class Search:
             ]
 
         by_name = {
-            name: iter(sizes) for name, sizes in zip(names, self._workers.map(size, names), strict=True)
+            name: iter(sizes) for name, sizes in zip(names, self.workers.map(size, names), strict=True)
         }
         sized: list[Sized] = []
         for each in (next(by_name[candidate.features]) for candidate in candidates):
@@ -89,8 +89,8 @@ class Search:
                 sized.append(each)
 
         keys = (
-            self._dataset.groups[self._dataset.recordings].astype(np.int64) * self._folds.count
-            + self._folds.of_row
+            self.dataset.groups[self.dataset.recordings].astype(np.int64) * self.folds.count
+            + self.folds.of_row
         )
         units, unit_of_row = np.unique(keys, return_inverse=True)
         right = np.zeros((len(sized), len(self._smoothings), len(units)))
@@ -98,19 +98,19 @@ class Search:
         def score(task: tuple[FeatureChoice, int]) -> None:
             name, fold = task
             indices = [index for index, each in enumerate(sized) if each.candidate.features == name]
-            in_fold = units % self._folds.count == fold
+            in_fold = units % self.folds.count == fold
             for index, turn, rows, weight in self._rows_right([sized[i].candidate for i in indices], fold):
                 counts = np.bincount(unit_of_row[rows], minlength=len(units))
                 right[indices[index], turn, in_fold] += weight * counts[in_fold]
 
-        self._workers.map(score, [(name, fold) for name in names for fold in range(self._folds.count)])
+        self.workers.map(score, [(name, fold) for name in names for fold in range(self.folds.count)])
         entries = [
             replace(each, candidate=replace(each.candidate, smoothing=smoothing))
             for each in sized
             for smoothing in self._smoothings
         ]
         rows = np.bincount(unit_of_row[self._is_settled], minlength=len(units))
-        return Results(entries, right.reshape(len(entries), len(units)), rows, units % self._folds.count)
+        return Results(entries, right.reshape(len(entries), len(units)), rows, units % self.folds.count)
 
     def _rows_right(
         self, candidates: Sequence[Candidate], fold: int
@@ -119,11 +119,11 @@ class Search:
 
         A time series is played twice, each recording afresh and all back to back, at half the weight.
         """
-        held_out = Stream.of(self._dataset, self._folds.held_out(fold) & self._searched)
+        held_out = Stream.of(self.dataset, self.folds.held_out(fold) & self._searched)
         if not candidates or not len(held_out.rows):
             return
         try:
-            trainer = self.trainer(self._folds.training(fold) & self._searched, candidates[0].features)
+            trainer = self.trainer(self.folds.training(fold) & self._searched, candidates[0].features)
             programs = [trainer.fit(candidate) for candidate in candidates]
         except NothingToLearn:
             return
@@ -134,7 +134,7 @@ class Search:
             features = sensed.table(programs[0].features)
             is_whole = (features != MISSING).all(axis=1)
             for index, program in enumerate(programs):
-                labels = np.array([self._dataset.classes.index(name) for name in program.classes])
+                labels = np.array([self.dataset.classes.index(name) for name in program.classes])
                 nearest, scores = program.classifier.score(features)
                 counts = self._is_settled[stream.rows] & (is_whole | program.may_miss)
                 for turn, shift in enumerate(self._smoothings):

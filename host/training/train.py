@@ -1,29 +1,20 @@
 """From a Dataset to the best model that fits, with figures that hold on recordings it never saw."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-
 import numpy as np
 from joblib import cpu_count
 
-from fuzzynose.codegen.judgement import FAR
-from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.verdict import Status
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES
-from fuzzynose.model.evaluation import Evaluation, TradeOff
+from fuzzynose.model.evaluation import TradeOff
 from fuzzynose.model.file import Model
 from fuzzynose.training.budget import budgets_for
-from fuzzynose.training.calibration import fit_confidence, rejection_limit
-from fuzzynose.training.candidates import Candidate, list_candidates
+from fuzzynose.training.candidates import list_candidates
 from fuzzynose.training.confounds import find_confounds
-from fuzzynose.training.fitting import NothingToLearn
-from fuzzynose.training.folds import Folds, make_folds
-from fuzzynose.training.scoring import Outcomes, run, summarise
+from fuzzynose.training.folds import make_folds
 from fuzzynose.training.search import Results, Search
 from fuzzynose.training.settings import Settings
-from fuzzynose.training.stream import Stream
+from fuzzynose.training.validation import Validation
 from fuzzynose.training.workers import Progress, Workers
 
 _MOST_THREADS = 8
@@ -31,7 +22,6 @@ _TRADE_OFFS = 6
 
 
 def train(dataset: Dataset, settings: Settings | None = None, progress: Progress | None = None) -> Model:
-    """Each fold is scored with the candidate and the calibration that the other folds chose."""
     settings = settings or Settings()
     _require_trainable(dataset)
     folds = make_folds(dataset)
@@ -45,48 +35,15 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
     else:
         raise budget.refusal()
 
-    def hold_out(task: tuple[Candidate, int]) -> tuple[Outcomes, Outcomes] | None:
-        """The fold's outcomes with each recording started afresh, and with all played back to back."""
-        candidate, fold = task
-        stream = Stream.of(dataset, folds.held_out(fold))
-        try:
-            trainer = search.trainer(folds.training(fold), candidate.features)
-            program = trainer.finish(trainer.fit(candidate))
-        except NothingToLearn:
-            return None
-        afresh = run(program, stream, dataset.classes)
-        return afresh, run(program, stream.back_to_back(fold), dataset.classes) if program.warm_up else afresh
-
-    best = results.best()
-    choices = {fold: results.best(blind_to=fold) for fold in range(folds.count) if folds.held_out(fold).any()}
-    pairs = [(choice, fold) for choice in sorted({best, *choices.values()}) for fold in choices]
-    scored = workers.map(hold_out, [(results.entries[choice].candidate, fold) for choice, fold in pairs])
-    held_out = {pair: outcomes for pair, outcomes in zip(pairs, scored, strict=True) if outcomes}
-
-    def evidence(choice: int, blind_to: int = -1) -> list[Outcomes]:
-        return [each[0] for (entry, fold), each in held_out.items() if entry == choice and fold != blind_to]
-
-    candidate = results.entries[best].candidate
-    trainer = search.trainer(None, candidate.features)
-    final = budget.shrink(trainer, candidate, candidate.smoothing)
+    validation = Validation(search, results, settings.false_rejection)
+    candidate = results.entries[results.best()].candidate
+    final = budget.shrink(search.trainer(None, candidate.features), candidate, candidate.smoothing)
     if final is None:
         raise budget.refusal()
-    program = _calibrated(final.program, evidence(best), settings.false_rejection)
-
-    afresh, carried = [], []
-    for fold, choice in choices.items():
-        if (choice, fold) in held_out:
-            judge = _calibrated(
-                results.entries[choice].program, evidence(choice, fold), settings.false_rejection
-            )
-            afresh.append(_with_rejections(held_out[choice, fold][0], judge))
-            carried.append(held_out[choice, fold][1])
-    evaluation = _evaluation(afresh, carried if program.warm_up else [], dataset, folds)
-    if evaluation:
-        cautions = tuple(find_confounds(dataset, folds))
-        evaluation = evaluation.model_copy(
-            update={"trade_offs": _trade_offs(results, best), "cautions": cautions}
-        )
+    program = validation.calibrate(final.program)
+    if evaluation := validation.evaluation():
+        findings = {"trade_offs": _trade_offs(results), "cautions": tuple(find_confounds(dataset, folds))}
+        evaluation = evaluation.model_copy(update=findings)
 
     unread = {column.name for column in dataset.columns} - {channel.name for channel in program.inputs}
     recipe = dataset.without(unread).recipe
@@ -111,38 +68,7 @@ def _require_trainable(dataset: Dataset) -> None:
             )
 
 
-def _calibrated(program: Program, evidence: Iterable[Outcomes], false_rejection: float) -> Program:
-    if not (evidence := list(evidence)):
-        return program
-    outcomes = Outcomes.joined(evidence)
-    outcomes = outcomes[outcomes.status <= Status.UNKNOWN]
-    envelope = program.envelope
-    if envelope:  # rows that are unknown for another reason use up some of the allowance
-        is_ok = outcomes.status == Status.OK
-        allowance = max(false_rejection * len(is_ok) - (~is_ok).sum(), false_rejection * is_ok.sum() / 10)
-        limit = rejection_limit(envelope, outcomes.distance[is_ok], allowance / max(is_ok.sum(), 1))
-        envelope = envelope.model_copy(update={"limit": limit})
-    confidence = fit_confidence(outcomes.margin, outcomes.correct)
-    return program.model_copy(update={"envelope": envelope, "confidence": confidence})
-
-
-def _with_rejections(outcomes: Outcomes, program: Program) -> Outcomes:
-    limit = program.envelope.limit if program.envelope else FAR
-    rejected = (outcomes.status == Status.OK) & (outcomes.distance > limit)
-    return replace(outcomes, status=np.where(rejected, np.uint8(Status.UNKNOWN), outcomes.status))
-
-
-def _evaluation(
-    afresh: list[Outcomes], carried: list[Outcomes], dataset: Dataset, folds: Folds
-) -> Evaluation | None:
-    """None where there are too few rows to hold any out."""
-    if not any(len(each.rows) for each in afresh):
-        return None
-    back_to_back = Outcomes.joined(carried) if carried else None
-    return summarise(Outcomes.joined(afresh), back_to_back, dataset, dataset.classes, folds.method)
-
-
-def _trade_offs(results: Results, best: int) -> tuple[TradeOff, ...]:
+def _trade_offs(results: Results) -> tuple[TradeOff, ...]:
     """The chosen entry, and those that no smaller one matches."""
     by_size = sorted(
         range(len(results.entries)), key=lambda i: (results.entries[i].flash_bytes, -results.accuracy(i))
@@ -151,6 +77,7 @@ def _trade_offs(results: Results, best: int) -> tuple[TradeOff, ...]:
     for index in by_size:
         if not front or results.accuracy(index) > results.accuracy(front[-1]):
             front.append(index)
+    best = results.best()
     shown = {best, *front[1 - _TRADE_OFFS :]}
     return tuple(
         TradeOff(

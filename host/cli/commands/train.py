@@ -164,6 +164,5 @@ def _report(model: "Model", path: Path, json: bool) -> None:
             ]
             print_table(table, text_columns=(0, 3))
     fit = f", which fits the {model.board}" if model.board else ""
-    print(
-        f"\nWrote {printable(str(path))}: {program.classifier.summary}; about {size.flash_bytes:,} bytes{fit}."
-    )
+    print(f"\nWrote {printable(str(path))}: {program.classifier.summary}.")
+    print(f"It takes about {size.flash_bytes:,} bytes of flash{fit}.")

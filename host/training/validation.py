@@ -1,0 +1,76 @@
+"""Running the search's choices on held-out rows, for calibration and for the figures that are reported."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzynose.codegen.judgement import FAR
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.verdict import Status
+from fuzzynose.model.evaluation import Evaluation
+from fuzzynose.training.calibration import calibrated
+from fuzzynose.training.fitting import NothingToLearn
+from fuzzynose.training.scoring import Outcomes, run, summarise
+from fuzzynose.training.search import Results, Search
+from fuzzynose.training.stream import Stream
+
+
+class Validation:
+    """Each fold is scored with the candidate and the calibration that the other folds chose."""
+
+    def __init__(self, search: Search, results: Results, false_rejection: float) -> None:
+        self._search, self._results, self._false_rejection = search, results, false_rejection
+        folds = [fold for fold in range(search.folds.count) if search.folds.held_out(fold).any()]
+        self._choices = {fold: results.best(blind_to=fold) for fold in folds}
+        self._afresh: dict[tuple[int, int], Outcomes] = {}  # by entry and fold
+        self._carried: dict[int, Outcomes] = {}  # of each fold's own choice
+        entries = sorted({results.best(), *self._choices.values()})
+        self._has_state = any(results.entries[entry].program.warm_up for entry in entries)
+        search.workers.map(self._hold_out, [(entry, fold) for entry in entries for fold in folds])
+
+    def calibrate(self, program: Program) -> Program:
+        """`program` is the search's best, fitted on all rows."""
+        return self._calibrated(program, self._results.best())
+
+    def evaluation(self) -> Evaluation | None:
+        """None where there are too few rows to hold any out."""
+        choices = {fold: entry for fold, entry in self._choices.items() if (entry, fold) in self._afresh}
+        afresh = [self._judged(entry, fold) for fold, entry in choices.items()]
+        if not any(len(each.rows) for each in afresh):
+            return None
+        carried = Outcomes.joined(self._carried[fold] for fold in choices) if self._has_state else None
+        dataset = self._search.dataset
+        return summarise(
+            Outcomes.joined(afresh), carried, dataset, dataset.classes, self._search.folds.method
+        )
+
+    def _hold_out(self, task: tuple[int, int]) -> None:
+        entry, fold = task
+        dataset, folds = self._search.dataset, self._search.folds
+        candidate = self._results.entries[entry].candidate
+        try:
+            trainer = self._search.trainer(folds.training(fold), candidate.features)
+            program = trainer.finish(trainer.fit(candidate))
+        except NothingToLearn:
+            return
+        stream = Stream.of(dataset, folds.held_out(fold))
+        self._afresh[entry, fold] = run(program, stream, dataset.classes)
+        if self._has_state and entry == self._choices[fold]:
+            self._carried[fold] = run(program, stream.back_to_back(fold), dataset.classes)
+
+    def _calibrated(self, program: Program, entry: int, blind_to: int = -1) -> Program:
+        folds = [fold for fold in self._choices if fold != blind_to and (entry, fold) in self._afresh]
+        if not folds:
+            return program
+        outcomes = Outcomes.joined(self._afresh[entry, fold] for fold in folds)
+        return calibrated(program, outcomes, self._false_rejection)
+
+    def _judged(self, entry: int, fold: int) -> Outcomes:
+        """The fold's outcomes, less sure where the other folds' limits would have made them so."""
+        program = self._calibrated(self._results.entries[entry].program, entry, blind_to=fold)
+        outcomes = self._afresh[entry, fold]
+        is_far = outcomes.distance > (program.envelope.limit if program.envelope else FAR)
+        rejected = (outcomes.status == Status.OK) & (
+            is_far | (outcomes.margin < program.confidence.least_margin)
+        )
+        return replace(outcomes, status=np.where(rejected, np.uint8(Status.UNKNOWN), outcomes.status))
