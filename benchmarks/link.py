@@ -7,9 +7,11 @@ bytes reaches the host 4 ms late, and the host's own processor time passes on th
 import os
 import time
 from collections import deque
-from pathlib import Path
 
-from fuzzynose.data.dataset import Dataset, Recipe
+import typer
+
+from benchmarks.datasets import DEFAULT_FOLDER, DataFolder
+from fuzzynose.data.dataset import Dataset
 from fuzzynose.data.reading import read_dataset
 from fuzzynose.link.board import Board
 from fuzzynose.link.connection import Connection
@@ -89,15 +91,15 @@ def measure(model: Model, dataset: Dataset) -> str:
     return " | ".join(cells)
 
 
-def main() -> None:
-    huerta = Path(os.environ.get("FUZZYNOSE_DATA", "../shared/data")) / "huerta" / "huerta_1min.csv"
+def main(data: DataFolder = DEFAULT_FOLDER) -> None:
+    huerta = data / "huerta" / "huerta_1min.csv"
     print(
         "| Model | Rows | Edge cases | Step, µs | Seconds | Busy to the board | Busy from it |\n"
         + "|---" * 7
         + "|"
     )
     for name, settings in SETTINGS.items():
-        model = train(read_dataset([huerta], Recipe()), settings)
+        model = train(read_dataset([huerta]), settings)
         print(
             f"| {name}: {model.program.classifier.summary} | {measure(model, model.read([huerta]))} |",
             flush=True,
@@ -105,4 +107,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

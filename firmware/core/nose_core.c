@@ -96,11 +96,7 @@ static bool obey(uint8_t kind, uint8_t argument)
         return true;
     }
     if (!(mode & MODE_HELD)) return false;
-    if (kind == KIND_READ) return true;
-    if (kind >= KIND_STEP && kind <= KIND_RESTORE) {
-        replay_feed();
-        return true;
-    }
+    if (kind == KIND_READ || (kind >= KIND_STEP && kind <= KIND_RESTORE)) return true;
 #endif
 #if NOSE_LESSON_SLOTS
     if (kind == KIND_SAVE) {
@@ -120,6 +116,12 @@ static void answer(void)
     uint8_t kind = wire_bytes[0], argument = wire_bytes[2];
     heard_ms = (uint16_t)board_millis();
     if (!obey(kind, argument)) kind = KIND_REFUSED;
+#if NOSE_MODEL
+    if (kind >= KIND_STEP) {
+        replay_feed();
+        return;
+    }
+#endif
 
     wire_open(kind, wire_bytes[1]);
     if (kind == KIND_REFUSED) wire_put_u8(wire_bytes[0]);
@@ -128,7 +130,7 @@ static void answer(void)
         wire_put_u8(mode);
         wire_put_u8(store_unsaved);
         wire_put_u8(baseline_token);
-        wire_put_u32(replay_micros);
+        wire_put_bytes(&replay_totals, sizeof replay_totals);
     }
     if (kind == KIND_NAME) text_put_name(argument, wire_bytes[3]);
 #if NOSE_MODEL
@@ -137,7 +139,6 @@ static void answer(void)
         uint16_t at = wire_get_u16(3);
         for (uint8_t left = READ_BYTES; left && at < span.size; left--) wire_put_u8(span.bytes[at++]);
     }
-    if (kind >= KIND_STEP) replay_put_progress();
 #endif
     wire_close();
 }

@@ -5,7 +5,7 @@
 #include "nose_protocol.h"
 #include "nose_wire.h"
 
-uint32_t replay_micros;
+struct replay_totals replay_totals;
 
 #if NOSE_MODEL
 
@@ -14,31 +14,36 @@ uint32_t replay_micros;
 #define RUN_COUNT(word) ((uint8_t)((word) >> 8) & 0x7F)
 #define RUN_ENDS_ROW 0x8000u
 
+#define HASH_MULTIPLIER 65184u /* times 65536, less 1, is a prime */
+
 static uint8_t next_tag, taught_class;
-static uint16_t filled, run, rows;
-static uint32_t digest;
+static uint16_t filled, run;
 
 void replay_begin(uint8_t tag, uint8_t pupil)
 {
     next_tag = (uint8_t)(tag + 1);
     taught_class = pupil;
-    filled = run = rows = 0;
-    digest = replay_micros = 0;
+    filled = run = 0;
+    replay_totals.step_micros = 0;
+    replay_totals.digest = WIRE_CRC_START;
     for (uint8_t i = 0; i < RESULT_COUNT; i++) nose_results[i] = 0;
 }
 
-/* Adds one row's hash of these areas. Each round is one-to-one, so one wrong word always shows. */
+/* The digest is a CRC-32 of each row's hash of these areas. The hash is a multiply-with-carry, which takes an
+ * AVR a fifth of a CRC's time. Each of its rounds is one-to-one, so one wrong word always shows. */
 static void digest_row(uint8_t first_area, uint8_t last_area)
 {
-    uint32_t hash = ++rows;
+    uint32_t hash = 1;
     for (uint8_t area = first_area; area <= last_area; area++) {
         nose_span span = nose_area(area);
         for (const uint8_t *at = span.bytes; span.size; span.size = (uint16_t)(span.size - 2), at += 2) {
-            hash = (hash ^ (uint16_t)(at[0] | (uint16_t)at[1] << 8)) * 0x9E3779B1u;
-            hash = hash << 16 | hash >> 16;
+            uint16_t low = (uint16_t)hash ^ (uint16_t)(at[0] | (uint16_t)at[1] << 8);
+            hash = (uint32_t)low * HASH_MULTIPLIER + (hash >> 16);
         }
     }
-    digest += hash;
+    for (uint8_t left = 4; left; left--, hash >>= 8) {
+        replay_totals.digest = wire_crc(replay_totals.digest, (uint8_t)hash);
+    }
 }
 
 static void feed_reading(uint16_t word)
@@ -47,9 +52,9 @@ static void feed_reading(uint16_t word)
     nose_reading[filled] = (int16_t)word;
     if (++filled < MODEL_INPUT_COUNT) return;
     filled = 0;
-    replay_micros -= board_micros();
+    replay_totals.step_micros -= board_micros();
     nose_model_step();
-    replay_micros += board_micros();
+    replay_totals.step_micros += board_micros();
     digest_row(AREA_RESULTS, AREA_FEATURES);
 }
 
@@ -103,11 +108,8 @@ static void feed_state(uint16_t word)
     if (filled >= sizeof nose_state) filled = 0;
 }
 
-void replay_feed(void)
+static void feed(uint8_t kind)
 {
-    uint8_t kind = wire_bytes[0];
-    if (wire_bytes[1] != next_tag) return;
-    next_tag++;
     if (kind == KIND_RESTART_AND_STEP) model_restart(&nose_state);
 
     for (uint8_t at = 2; at + 1 < wire_length; at = (uint8_t)(at + 2)) {
@@ -133,10 +135,18 @@ void replay_feed(void)
     }
 }
 
-void replay_put_progress(void)
+void replay_feed(void)
 {
+    uint8_t kind = wire_bytes[0], tag = wire_bytes[1];
+    bool is_next = tag == next_tag;
+    next_tag = (uint8_t)(next_tag + is_next);
+
+    /* The reply travels while the model runs. Only its last byte waits, since that lets the host send more. */
+    wire_open(kind, tag);
     wire_put_u8(next_tag);
-    wire_put_u32(digest);
+    wire_put_crc();
+    if (is_next) feed(kind);
+    wire_put_end();
 }
 
 #endif

@@ -4,15 +4,17 @@
 
 #include <stdint.h>
 
+/* Since replay_begin. */
+extern struct replay_totals {
+    uint32_t digest; /* a CRC-32 that is yet to be inverted */
+    uint32_t step_micros;
+} replay_totals;
+
 /* `tag` is the HOLD request's; `pupil` is the class that TEACH teaches. */
 void replay_begin(uint8_t tag, uint8_t pupil);
 
-/* Feeds the request in wire_bytes to the model if its tag is the next one, and puts the progress so
- * far on the wire. A repeated request is thus harmless, and a lost reply is made good by the next. */
+/* Answers the request in wire_bytes, and feeds it to the model if its tag is the next one. A repeated
+ * request is thus harmless, and a lost reply is made good by the next. */
 void replay_feed(void);
-void replay_put_progress(void);
-
-/* The time spent in NAME_step since replay_begin. */
-extern uint32_t replay_micros;
 
 #endif

@@ -7,7 +7,6 @@
 enum { END = 0xC0, ESCAPE = 0xDB, ESCAPED_END = 0xDC, ESCAPED_ESCAPE = 0xDD };
 
 #define CRC_BYTES 4
-#define CRC_START 0xFFFFFFFFu
 
 uint8_t wire_bytes[WIRE_REQUEST_BYTES];
 uint8_t wire_length;
@@ -53,7 +52,7 @@ uint8_t wire_receive(void)
         }
         if (after_escape) byte = byte == ESCAPED_END ? END : ESCAPE;
         if (length == WIRE_REQUEST_BYTES) length = 0;
-        received_crc = wire_crc(length ? received_crc : CRC_START, byte);
+        received_crc = wire_crc(length ? received_crc : WIRE_CRC_START, byte);
         wire_bytes[length] = byte;
         received = (uint8_t)(length + 1);
     }
@@ -68,7 +67,7 @@ uint16_t wire_get_u16(uint8_t at)
 void wire_open(uint8_t kind, uint8_t tag)
 {
     board_serial_write(END);
-    sent_crc = CRC_START;
+    sent_crc = WIRE_CRC_START;
     wire_put_u8(kind);
     wire_put_u8(tag);
 }
@@ -93,8 +92,18 @@ void wire_put_bytes(const void *bytes, uint16_t count)
     for (const uint8_t *at = (const uint8_t *)bytes; count; count--) wire_put_u8(*at++);
 }
 
-void wire_close(void)
+void wire_put_crc(void)
 {
     wire_put_u32(~sent_crc);
+}
+
+void wire_put_end(void)
+{
     board_serial_write(END);
+}
+
+void wire_close(void)
+{
+    wire_put_crc();
+    wire_put_end();
 }

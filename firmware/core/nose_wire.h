@@ -5,6 +5,7 @@
 #include <stdint.h>
 
 #define WIRE_REQUEST_BYTES 62
+#define WIRE_CRC_START 0xFFFFFFFFu
 #define WIRE_CRC_RESIDUE 0xDEBB20E3u /* what any bytes followed by their own CRC come to */
 
 enum wire_event { WIRE_NOTHING, WIRE_REQUEST, WIRE_TYPED, WIRE_DAMAGED };
@@ -22,7 +23,9 @@ void wire_open(uint8_t kind, uint8_t tag);
 void wire_put_u8(uint8_t value);
 void wire_put_u32(uint32_t value);
 void wire_put_bytes(const void *bytes, uint16_t count);
-void wire_close(void);
+void wire_put_crc(void);
+void wire_put_end(void);
+void wire_close(void); /* is those two */
 
 uint32_t wire_crc(uint32_t crc, uint8_t byte);
 

@@ -97,11 +97,15 @@ def stream_scenes(
     with connect(simulated.port) as board:
         view = LiveView(f"sim:{simulated.target}", board.channels)
         with Live(view, transient=True, refresh_per_second=10) if watched else nullcontext():
+            last = None
             for event in samples(board, wait=False):
                 view.add(event)
                 if isinstance(event, Sample):
-                    finished, into = divmod(event.number + 1 - warm_up, _SCENE_SAMPLES)
-                    if finished > 0 and not into:
-                        yield _scene_of(event.number, warm_up), event
-                    if finished >= len(SCENES):
+                    is_over = event.number >= warm_up + len(SCENES) * _SCENE_SAMPLES
+                    if last and (
+                        is_over or _scene_of(event.number, warm_up) != _scene_of(last.number, warm_up)
+                    ):
+                        yield _scene_of(last.number, warm_up), last
+                    if is_over:
                         return
+                    last = event

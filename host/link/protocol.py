@@ -113,6 +113,7 @@ class Hello(NamedTuple):
     mode: int
     unsaved: int
     baseline_token: int  # of the last BASELINE request to have been carried out
+    digest: int  # of every output since HOLD; a CRC-32 that is yet to be inverted
     step_micros: int  # spent in NAME_step since HOLD
 
     @property
@@ -121,6 +122,6 @@ class Hello(NamedTuple):
         return self[: self._fields.index("mode")]
 
 
-HELLO = struct.Struct("<HII9H3BI")
+HELLO = struct.Struct("<HII9H3BII")
 RESULT_WORDS = 6
 DECIMALS, SHOWS_UNIT, LOG_RATIO = 0x0F, 0x40, 0x80  # in a channel's first byte

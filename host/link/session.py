@@ -1,5 +1,6 @@
 """A board that is held: its sampling has stopped, and it runs its model on rows from the host."""
 
+import zlib
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
@@ -17,7 +18,8 @@ T = TypeVar("T")
 Words = NDArray[np.uint16]
 
 VERDICT = ("status", "cause", "input", "nearest", "confidence", "distance")  # the results of a step
-FRAME_WORDS = 16  # longer frames waste less on framing, but leave the line idle while the board computes
+FRAME_WORDS = 24  # longer frames waste less on framing, but leave the line idle while the board computes
+_HASH_MULTIPLIER = 65184
 _LONGEST_RUN, _ENDS_ROW = 127, 0x8000
 _TERMS_A_FRAME = 4096  # classes x features x rows: keeps a frame's work far inside the watchdog's time
 _MOST_RESETS = 20  # in a row
@@ -37,11 +39,10 @@ class _Piece(NamedTuple):
 
 def digest_of(outputs: Words) -> int:
     """The twin of the board's digest, for rows x output words."""
-    hashes = np.arange(1, 1 + len(outputs), dtype=np.uint32)
+    hashes = np.ones(len(outputs), np.uint32)
     for column in outputs.T:
-        hashes = (hashes ^ column) * np.uint32(0x9E3779B1)
-        hashes = hashes << 16 | hashes >> 16
-    return int(hashes.sum(dtype=np.uint32))
+        hashes = ((hashes & 0xFFFF) ^ column) * _HASH_MULTIPLIER + (hashes >> 16)
+    return zlib.crc32(hashes.astype("<u4").tobytes())
 
 
 def patiently(work: Callable[[], T]) -> T:
@@ -65,7 +66,6 @@ class Session:
         self._connection.ask(Kind.HOLD, pupil)
         self._next_tag = self._connection.tag + 1
         self._features = np.full(board.identity.feature_count, np.nan)  # unlike any row
-        self.digest = 0
 
     def read(self, area: Area) -> Words:
         identity = self._board.identity
@@ -91,12 +91,12 @@ class Session:
         """All that the last row of this kind put out: the words that went into the digest."""
         return np.concatenate([self.read(area) for area in _OUTPUTS[kind]])
 
-    def step_micros(self) -> int:
-        """The time that the board has spent in NAME_step."""
+    def totals(self) -> tuple[int, int]:
+        """The digest of the board's outputs so far, and the microseconds that it has spent in NAME_step."""
         hello = self._board.hello()
         if not hello.mode & Mode.HELD:
             raise Refused(self._board.name)
-        return hello.step_micros
+        return hello.digest ^ 0xFFFFFFFF, hello.step_micros
 
     def restore(self, state: Words) -> None:
         self._send(list(self._cut(Kind.RESTORE, state, np.array([], np.intp))))
@@ -108,7 +108,7 @@ class Session:
         starts: NDArray[np.bool_] | None = None,
         progress: Callable[[int], None] | None = None,
     ) -> None:
-        """Have the board take these rows, and bring `digest` up to date."""
+        """Have the board take these rows."""
         if kind in (Kind.CLASSIFY, Kind.TEACH):
             coded = [self._changes(row) for row in rows]
             pieces = list(self._cut(kind, np.concatenate(coded), np.cumsum([len(row) for row in coded])))
@@ -144,16 +144,14 @@ class Session:
         most_rows = max(1, _TERMS_A_FRAME // (identity.score_count * identity.feature_count))
         data, first, rows = words.astype("<u2").tobytes(), 0, 0
         while first < len(words):
-            end = first + FRAME_WORDS
-            if rows + most_rows <= len(row_ends):
-                end = min(end, int(row_ends[rows + most_rows - 1]))
-            rows = int(row_ends.searchsorted(end, "right"))
+            whole = min(int(row_ends.searchsorted(first + FRAME_WORDS, "right")), rows + most_rows)
+            end = int(row_ends[whole - 1]) if whole > rows else first + FRAME_WORDS
+            rows = whole
             yield _Piece(kind, data[2 * first : 2 * end], rows_before + rows)
             first = end
 
     def _send(self, pieces: list[_Piece], progress: Callable[[int], None] | None = None) -> None:
-        for taken, digest in send_in_order(self._connection, self._next_tag, [piece[:2] for piece in pieces]):
-            self.digest = digest
+        for taken in send_in_order(self._connection, self._next_tag, [piece[:2] for piece in pieces]):
             if progress:
                 progress(pieces[taken - 1].rows)
         self._next_tag += len(pieces)

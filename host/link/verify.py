@@ -119,7 +119,7 @@ class _Checker:
         part, session = slice(rows.start, rows.stop), self._resume(job)
         starts = None if job.starts is None else job.starts[part]
         session.feed(job.kind, job.rows[part], starts, self._progress_from(self._done()))
-        if session.digest != digest_of(job.expected[part]):
+        if session.totals()[0] != digest_of(job.expected[part]):
             return False
         self._commit(job, session, len(rows), [])
         return True
@@ -144,7 +144,7 @@ class _Checker:
 
     def _commit(self, job: Job, session: Session, count: int, found: list[Mismatch]) -> None:
         result = self.result
-        micros = session.step_micros()
+        _, micros = session.totals()
         if job.kind in (Kind.STEP, Kind.TEACH):
             self._state = session.read(Area.STATE)
         result.mismatches += found

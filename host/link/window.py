@@ -1,13 +1,11 @@
 """Sending many frames in order, as fast as a board's small receive buffer allows: go-back-N."""
 
-import struct
 from collections import deque
 from collections.abc import Iterator, Sequence
 
 from fuzzynose.link.connection import PATIENCE_S, RETRY_S, Connection, Refused
 from fuzzynose.link.protocol import RECEIVE_BUFFER_BYTES, Frame, Kind
 
-_PROGRESS = struct.Struct("<BI")
 _LONGEST_WAIT_S = 1.6
 
 
@@ -50,8 +48,8 @@ class _Window:
 
 def send_in_order(
     connection: Connection, first_tag: int, requests: Sequence[tuple[Kind, bytes]]
-) -> Iterator[tuple[int, int]]:
-    """Yields how many requests the board has taken, and its digest after them, until it has all."""
+) -> Iterator[int]:
+    """Yields how many requests the board has taken, until it has all."""
     window = _Window(
         [Frame(kind, (first_tag + i) % 256, payload) for i, (kind, payload) in enumerate(requests)]
     )
@@ -68,11 +66,10 @@ def send_in_order(
             raise Refused(connection.name)
         elif reply.kind == Kind.DAMAGED:
             window.lost(1)
-        elif reply.kind >= Kind.STEP and len(reply.payload) == _PROGRESS.size:
+        elif reply.kind >= Kind.STEP and len(reply.payload) == 1:
             window.answered(reply.tag)
             wait_s = RETRY_S
-            next_tag, digest = _PROGRESS.unpack(reply.payload)
-            if 0 < (gained := (next_tag - first_tag - taken) % 256) <= len(requests) - taken:
+            if 0 < (gained := (reply.payload[0] - first_tag - taken) % 256) <= len(requests) - taken:
                 taken += gained
-                yield taken, digest
+                yield taken
                 deadline = connection.clock() + PATIENCE_S

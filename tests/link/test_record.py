@@ -1,0 +1,190 @@
+"""Recording: what gets a label, and that nothing is lost."""
+
+import csv
+import errno
+from contextlib import closing
+
+import numpy as np
+import pytest
+
+from fuzzynose.data.reading import read_dataset
+from fuzzynose.errors import DeviceError, InputError
+from fuzzynose.link.connection import Connection
+from fuzzynose.link.record import Row, Source, Timing, board_source, record, require_class_name
+from fuzzynose.link.recording import Recording, recordings_of
+from fuzzynose.link.sketch import board_or_sketch, sketch_source
+from tests.support import noses
+from tests.support.bench import SENSOR_FAILED
+
+SHORT = Timing(clean=4, rise=2, exposure=5, purge=3)
+
+
+class Guide:
+    """Takes `delay` rows to do as asked."""
+
+    def __init__(self, delay=0, on_row=lambda phase: None):
+        self.told, self.shown, self._delay, self._on_row = [], [], delay, on_row
+
+    def tell(self, message):
+        self.told.append(message)
+
+    def ask(self, message):
+        self.tell(message)
+        ready = len(self.shown) + self._delay
+        return lambda: len(self.shown) >= ready
+
+    def show(self, phase, share, row):
+        self.shown.append(phase)
+        self._on_row(phase)
+
+
+def counting(values=None):
+    values = [1.0] * 999 if values is None else values
+    return Source(Row(second, {"mq3 [kOhm]": value}) for second, value in enumerate(values))
+
+
+def run(folder, source, smell="coffee", guide=None):
+    with closing(Recording(folder, smell)) as recording:
+        record(source, smell, recording, SHORT, guide or Guide())
+    return recording.path
+
+
+def rows_of(path):
+    with path.open(newline="", encoding="utf-8") as file:
+        return list(csv.reader(file))
+
+
+def test_only_steady_rows_are_labelled_and_the_pump_runs_in_the_purge(bench, tmp_path):
+    line, pumping = bench(None, noses.rig("resistance", warm_up_s=20)), set()
+    line.sense((40_000, SENSOR_FAILED, 1))
+    line.events.append((3, lambda: line.sense((40_000, 28_000, 18_000))))
+    guide = Guide(delay=3, on_row=lambda phase: line.purging and pumping.add(phase))
+    header, *rows = rows_of(run(tmp_path, board_source(line.board(), guide.tell), guide=guide))
+    assert header == ["time [s]", "label", "mq3 [ohm]", "mq135 [ohm]", "mq2 [ohm]"]
+    assert [row[1] for row in rows] == ["clean air"] * 4 + [""] * 5 + ["coffee"] * 5 + [""] * 3
+    assert rows[-1] == ["16", "", "40000", "28000", "18000"] and line.seconds > 36
+    assert (pumping, line.purging) == ({"purging"}, False)
+
+
+def test_a_board_without_a_baseline_takes_one_first(bench, tmp_path):
+    line = bench(None, noses.rig("log-ratio"))
+    line.sense((10_000, 9000, 8000))
+    assert rows_of(run(tmp_path, board_source(line.board(), print)))[1] == ["0", "clean air", "0", "0", "0"]
+
+
+def test_the_purge_goes_on_until_the_sensors_have_recovered(tmp_path):
+    assert len(rows_of(run(tmp_path, counting([9] * 4 + [1] * 14 + [9] * 9)))) == 1 + 18
+    guide = Guide()
+    assert len(rows_of(run(tmp_path, counting([9] * 4 + [1] * 99), guide=guide))) == 1 + 11 + 12
+    assert "not yet recovered" in guide.told[-2]
+
+
+@pytest.mark.parametrize(
+    "smell", ["../../etc/x", "CON", '12" pizza, cold', "=1+1", "-y", "café", "茶", "a\\"]
+)
+def test_any_class_gets_a_safe_new_file_that_reads_back(tmp_path, smell):
+    first = run(tmp_path, counting(), smell)
+    content = first.read_bytes()
+    second = run(tmp_path, counting([2.0] * 99), smell)
+    assert sorted(tmp_path.iterdir()) == [first, second] and first.read_bytes() == content
+    assert first.name.isascii() and not rows_of(first)[8][1].startswith(("=", "-"))
+    assert (recordings_of(tmp_path, smell), recordings_of(tmp_path, "紅")) == (2, 0)
+    dataset = read_dataset([tmp_path])
+    assert (set(dataset.classes), dataset.period_s, dataset.columns[0].unit) == (
+        {"clean air", smell},
+        1,
+        "kOhm",
+    )
+
+
+@pytest.mark.parametrize("smell", ["", " tea", "a\nb", "\x1b[2J", "x" * 121])
+def test_a_name_that_would_not_read_back_is_refused(smell):
+    with pytest.raises(InputError, match="a class's name"):
+        require_class_name(smell)
+
+
+def test_each_row_is_on_disk_before_the_next_comes(tmp_path):
+    """So neither Ctrl-C nor a kill can lose one."""
+    on_disk = []
+    run(
+        tmp_path,
+        counting(),
+        guide=Guide(on_row=lambda _: on_disk.append(len(rows_of(next(tmp_path.iterdir()))))),
+    )
+    assert on_disk == list(range(2, 16))
+
+
+def test_a_pulled_cable_keeps_the_rows_so_far(bench, tmp_path):
+    line = bench(None, noses.rig())
+    guide = Guide(on_row=lambda phase: setattr(line, "plugged_in", len(guide.shown) < 8))
+    with pytest.raises(DeviceError, match="the port has gone"):
+        run(tmp_path, board_source(line.board(), guide.tell), guide=guide)
+    assert len(rows_of(tmp_path / "coffee-001.csv")) == 1 + 8
+
+
+def test_a_full_disk_leaves_whole_rows(tmp_path):
+    resource = pytest.importorskip("resource")
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(Recording(tmp_path, "coffee")) as recording:
+        recording.add(0, "coffee", {"a": 1})
+        resource.setrlimit(resource.RLIMIT_FSIZE, (recording.path.stat().st_size + 4, limits[1]))
+        try:
+            with pytest.raises(OSError) as caught:
+                recording.add(1, "coffee", {"a": 2})
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert (caught.value.errno, caught.value.filename) == (errno.EFBIG, str(recording.path))
+    assert recording.path.read_text() == "time [s],label,a\n0,coffee,1\n"
+
+
+class Sketch:
+    """A port that prints one of these lines every half second, and then vanishes."""
+
+    in_waiting = 0
+
+    def __init__(self, lines):
+        self._lines, self.seconds = list(lines), 0.0
+
+    def read(self, size):
+        self.seconds += 0.5
+        if not self._lines:
+            raise OSError("gone")
+        return self._lines.pop(0) + b"\r\n"
+
+    def write(self, data):
+        pass
+
+    def close(self):
+        pass
+
+    def connection(self):
+        return Connection("sketch", lambda: self, lambda: self.seconds)
+
+
+@pytest.mark.parametrize(
+    ("start", "line", "names", "header"),
+    [
+        ([b"\xff\x00booting", b"MQ3, MQ135"], b"512,3.5", [], ["MQ3", "MQ135"]),
+        ([b".5"], b"512,3.5", [], ["column1", "column2"]),
+        ([], b"512,3.5", ["a", "b [V]"], ["a", "b [V]"]),
+        ([], b"mq3:512,mq135:3.5", [], ["mq3", "mq135"]),
+    ],
+)
+def test_any_sketch_that_prints_numbers_can_be_recorded(tmp_path, start, line, names, header):
+    connection, told = Sketch([*start, *[line] * 12, b"512", b"heater ok", *[line] * 40]).connection(), []
+    assert board_or_sketch(connection) is None
+    found, *rows = rows_of(run(tmp_path, sketch_source(connection, names, told.append)))
+    assert found[2:] == header and {tuple(row[2:]) for row in rows} == {("512", "3.5")}
+    assert np.median(np.diff([float(row[0]) for row in rows])) == 0.5
+    assert len(told) == 1 and "Skipped" in told[0]
+
+
+def test_a_sketch_that_prints_no_numbers_or_stops_is_an_error(tmp_path):
+    with pytest.raises(DeviceError, match=r"bytes arrive, but no answer.*--sketch"):
+        board_or_sketch(Sketch([b"hello"] * 99).connection())
+    with pytest.raises(DeviceError, match=r"no lines of numbers.*--baud"):
+        run(tmp_path, sketch_source(Sketch([b"\xf0\x80"] * 999).connection(), [], print))
+    assert not list(tmp_path.iterdir())
+    with pytest.raises(DeviceError, match="the port has gone"):
+        run(tmp_path, sketch_source(Sketch([b"1,2"] * 5).connection(), [], print))
+    assert len(rows_of(tmp_path / "coffee-001.csv")) == 1 + 4
