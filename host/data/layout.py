@@ -185,20 +185,27 @@ def _is_counter(cells: Row) -> bool:
     return usual > 0 and sum(abs(step - usual) <= usual / 10 for step in steps) >= 0.8 * len(steps)
 
 
-def _decimal(marks: dict[str, str], shown_elsewhere: set[str], delimiter: str) -> str:
-    """A column's decimal mark, from the one that each of its cells shows."""
+def _decimals(columns: Sequence[dict[str, str]], delimiter: str) -> list[str]:
+    """Each column's decimal mark, from the one that each of its cells shows, or else from the others'."""
+    shown = {mark for marks in columns for mark in marks.values()}
+    own = [_own_decimal(marks, delimiter == ";" or "," in shown) for marks in columns]
+    known = set(own) - {""}
+    decimals = []
+    for marks, mark in zip(columns, own, strict=True):
+        if not mark and len(known) != 1 and any("," in cell for cell in marks):
+            mark = "?" if known or delimiter == "," else ","
+        decimals.append(mark or ("," if known == {","} else "."))
+    return decimals
+
+
+def _own_decimal(marks: dict[str, str], points_may_group: bool) -> str:
     shown = Counter(mark for mark in marks.values() if mark in (".", ","))
-    doubtful = [cell for cell, mark in marks.items() if mark == "?"]
     if shown:
         return max(".,", key=shown.__getitem__)
-    has_commas = any("," in cell for cell in doubtful)
-    if doubtful and (has_commas or delimiter == ";" or "," in shown_elsewhere):
-        whole = (parse_number(cell) for cell, mark in marks.items() if not mark)
-        if mark := likelier_mark(doubtful[0], whole):
-            return mark
-    if len(shown_elsewhere) == 1:
-        return min(shown_elsewhere)
-    return "." if not has_commas else "?" if delimiter == "," else ","
+    doubtful = next((cell for cell, mark in marks.items() if mark == "?"), "")
+    if "," in doubtful or (doubtful and points_may_group):
+        return likelier_mark(doubtful, (parse_number(cell) for cell, mark in marks.items() if not mark)) or ""
+    return ""
 
 
 def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Field, ...]:
@@ -207,7 +214,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
         {cell: decimal_mark(cell) for cell in cells} if kind is Kind.NUMBER else {}
         for cells, kind in zip(columns, kinds, strict=True)
     ]
-    shown = {mark for some in marks for mark in some.values()} - {"", "?"}
+    decimals = _decimals(marks, delimiter)
     fields = []
     for index, (heading, cells, kind) in enumerate(zip(headings, columns, kinds, strict=True)):
         name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)
@@ -219,7 +226,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
             name,
             unit,
             kind,
-            _decimal(marks[index], shown, delimiter),
+            decimals[index],
             is_coded=is_few and all(code.removesuffix(".0").lstrip("-").isdigit() for code in codes),
             is_counter=may_count and _is_counter(cells),
             is_unique=len(set(cells)) == len(cells),

@@ -43,7 +43,7 @@ def tidy(text: str) -> str:
 @lru_cache(maxsize=1 << 12)
 def key(name: str) -> str:
     """Equal for names that differ only in case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", name.casefold()) or name
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", name).casefold()) or name
 
 
 @lru_cache(maxsize=1 << 12)

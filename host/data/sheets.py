@@ -56,7 +56,7 @@ def open_sheets(path: Path) -> list[Sheet]:
         return _open_workbook(path)
     file = TextFile.open(path)
     head = file.head(SAMPLE_ROWS)
-    if sum(not c.isprintable() for c in "".join(head[:20]).replace("\t", "")) > 50:
+    if len(re.findall(r"[\x01-\x08\x0e-\x1f\ufffd]", "".join(head[:20]))) > 50:
         raise InputError(f"{path}: is not text. Save it as CSV or xlsx.")
     stamps, lines = zip(*map(split_stamp, head), strict=True)
     is_stamped = 2 * sum(map(bool, stamps)) > sum(map(bool, head))
