@@ -4,6 +4,7 @@
 
 #define REST_MS 2000u /* that the part needs between readings */
 #define START_US 1100u
+#define ANSWER_US 50u /* by when the part has pulled the line low */
 #define DEADLINE_US 250u
 
 /* From one falling edge to the next, a 0 takes 50 + 27 us and a 1 takes 50 + 70. */
@@ -12,6 +13,12 @@
 static uint16_t since(uint16_t then_us)
 {
     return (uint16_t)((uint16_t)board_micros() - then_us);
+}
+
+static void wait_us(uint16_t us)
+{
+    uint16_t began_us = (uint16_t)board_micros();
+    while (since(began_us) < us) {}
 }
 
 static bool wait_for(uint8_t pin, bool high, uint16_t edge_us)
@@ -25,12 +32,12 @@ static bool wait_for(uint8_t pin, bool high, uint16_t edge_us)
 static bool receive(uint8_t pin, uint8_t bytes[5])
 {
     board_pin_drive(pin, false);
-    uint16_t edge_us = (uint16_t)board_micros();
-    while (since(edge_us) < START_US) {}
+    wait_us(START_US);
     board_pin_pull_up(pin);
-    edge_us = (uint16_t)board_micros();
-    /* Two edges come before the bits: the answer's start, and its end. */
-    for (int8_t bit = -2; bit < 40; bit++) {
+    wait_us(ANSWER_US);
+    uint16_t edge_us = (uint16_t)board_micros();
+    /* The part's answer, 80 us low and 80 us high, comes before the bits. */
+    for (int8_t bit = -1; bit < 40; bit++) {
         if (!wait_for(pin, true, edge_us) || !wait_for(pin, false, edge_us)) return false;
         uint16_t length_us = since(edge_us);
         edge_us = (uint16_t)(edge_us + length_us);

@@ -7,6 +7,7 @@
 #include <avr_adc.h>
 #include <avr_eeprom.h>
 #include <avr_ioport.h>
+#include <avr_timer.h>
 #include <avr_uart.h>
 
 #include "avr_chip.h"
@@ -47,8 +48,16 @@ int cpu_pin(unsigned pin)
 {
     if (pin >= pin_count) return FLOATING;
     const avr_ioport_t *port = ports[pin_map[2 * pin] - 'A'];
-    unsigned mask = 1u << (pin_map[2 * pin + 1] - '0');
-    return !(chip->data[port->r_ddr] & mask) ? FLOATING : chip->data[port->r_port] & mask ? 255 : 0;
+    unsigned bit = pin_map[2 * pin + 1] - '0';
+    if (!(chip->data[port->r_ddr] >> bit & 1)) return FLOATING;
+    for (avr_io_t *io = chip->io_port; io; io = io->next) {
+        for (int i = 0; !strcmp(io->kind, "timer") && i < AVR_TIMER_COMP_COUNT; i++) {
+            const avr_timer_comp_t *output = &((avr_timer_t *)io)->comp[i];
+            bool is_here = output->com_pin.reg == port->r_port && output->com_pin.bit == bit;
+            if (is_here && avr_regbit_get(chip, output->com)) return chip->data[output->r_ocr];
+        }
+    }
+    return chip->data[port->r_port] >> bit & 1 ? 255 : 0;
 }
 
 /* Every input is pulled up, unless a part pulls it down. */

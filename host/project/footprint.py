@@ -31,14 +31,14 @@ _BASES = {
     "atmega2560": Footprint(1700, 185, 26),
 }
 _ESP32_BASE = Footprint(330_000, 26_000, 8192)
-_SWEEP = Footprint(700, 20, 0)
-_SWEEP_STACK_BYTES = 70
-_INPUTS = Footprint(300, 0, 0)
-_WARM_UP = Footprint(200, 4, 0)
+_SWEEP = Footprint(440, 15, 0)
+_SWEEP_STACK_BYTES = 20
+_INPUTS = Footprint(200, 0, 0)
+_WARM_UP = Footprint(240, 4, 0)
 _I2C = Footprint(600, 0, 0)
-_HEATER = Footprint(800, 6, 0)
-_OUTPUTS = Footprint(350, 0, 0)
-_LOGARITHM = Footprint(300, 0, 0)
+_HEATER = Footprint(430, 6, 0)
+_OUTPUTS = Footprint(310, 0, 0)
+_LOGARITHM = Footprint(400, 0, 0)
 _DRIVERS = {
     Source.PIN: Footprint(100, 0, 0),
     Source.MUX: Footprint(200, 0, 0),

@@ -22,7 +22,7 @@ REGISTRY_URL = f"https://api.{platformio.__registry_mirror_hosts__[0]}"
 _PATIENCE_S = 3.0
 _PLATFORM = tools.FIRMWARE / "system_platform"
 _PACKAGES = {
-    "avr": ("toolchain-atmelavr", "framework-arduino-avr", "tool-avrdude", "tool-scons"),
+    "avr": ("toolchain-atmelavr", "framework-arduino-avr", "tool-scons"),
     "esp32": ("framework-arduinoespressif32", "tool-esptoolpy", "tool-scons"),
 }
 # Variant, macro, upload protocol and speed, as the official platform has them.
