@@ -22,8 +22,9 @@ MIN_WIDTH = round(adequacy.MIN_WIDTH * ONE)
 MAX_WIDTH = int(adequacy.MAX_WIDTH * ONE)
 MIN_RHO = round(adequacy.MIN_RHO * ONE)
 MAX_COST = 15 << 12
-NEVER = 1 << 24  # more than the cost of any product
-TOP_RANK = 1 << 26
+MAX_GAUSSIAN_COST = 512 << 12  # in a product
+NEVER = 1 << 30  # more than the cost of any product
+TOP_RANK = (1 << 31) - 1
 
 # Bits of a quotient. Each one costs an AVR time, and only a product adds up their errors.
 QUOTIENT_BITS = {"minmax": 11, "probabilistic": 14}

@@ -1,15 +1,110 @@
-"""What a LAMDA classifier takes on an AVR."""
+"""What a LAMDA classifier takes on an AVR: classify, score and the three functions of teaching."""
 
+from collections import Counter
 from typing import TYPE_CHECKING
+
+from fuzzynose.codegen.lamda.arithmetic import LOGARITHMS, OVERLAPS, POWERS, STRICTEST
+from fuzzynose.codegen.lamda.formulas import Formula
 
 if TYPE_CHECKING:
     from fuzzynose.codegen.lamda.plan import LamdaPlan
 
+# Bytes of each part, fitted to avr-gcc 5.4 at -Os -flto over a few hundred random models.
+_PART_BYTES = {
+    "category": 35,
+    "companion": 13,
+    "crisp": 203,
+    "gaussian": 275,
+    "general": 675,
+    "general binomial": 498,
+    "general crisp": 77,
+    "general equal_triangles": 134,
+    "general gaussian": 0,
+    "general numbers": 0,
+    "general pairs": 226,
+    "general product": 105,
+    "general qualitative": 186,
+    "general triangular": 74,
+    "given widths": 149,
+    "inlined position": 130,
+    "inlined powers": 64,
+    "lessons": 398,
+    "logarithm": 215,
+    "overlap": 349,
+    "position": 50,
+    "product": 62,
+    "pruning": 0,
+    "quick": 339,
+    "quick binomial": 174,
+    "quick crisp": 0,
+    "quick equal_triangles": 135,
+    "quick gaussian": 57,
+    "quick numbers": 48,
+    "quick pairs": 0,
+    "quick product": 0,
+    "quick qualitative": 190,
+    "quick triangular": 106,
+    "second product": 41,
+    "span": 2,
+    "taught numbers": 901,
+    "taught pairs": 307,
+    "unrolled": 132,
+    "wide": 183,
+}
+
 
 def flash_bytes(plan: "LamdaPlan") -> int:
-    tables = 2 * plan.row_count * plan.row_words + 2 * len(plan.codes) + 50 * len(plan.terms)
-    return tables + 1500 + 2000 * plan.links_general
+    return table_bytes(plan) + sum(
+        _PART_BYTES.get(part, 0) * count for part, count in code_parts(plan).items()
+    )
+
+
+def table_bytes(plan: "LamdaPlan") -> int:
+    words = plan.row_count * plan.row_words + len(plan.codes) + plan.has_triangles * len(OVERLAPS)
+    words += (plan.has_costs or plan.is_product) * len(POWERS) + _links_logarithms(plan) * len(LOGARITHMS)
+    term_bytes = 11 + 9 * plan.has_pairs + 2 * plan.has_widths + 2 * plan.uses("EQUAL_TRIANGLES")
+    term_bytes += 8 * plan.is_wide + 3 * bool(plan.codes) + (len(plan.formulas) > 1)
+    return 2 * words + plan.links_general * term_bytes * len(plan.terms)
+
+
+def code_parts(plan: "LamdaPlan") -> Counter[str]:
+    routes = ["quick"] * plan.has_quick + ["general"] * plan.links_general
+    parts = Counter(routes)
+    for route in routes:
+        parts.update(f"{route} {formula.name.lower()}" for formula in plan.formulas)
+        parts.update({f"{route} numbers": plan.has_numbers, f"{route} pairs": plan.has_pairs})
+        parts[f"{route} extremes"] += plan.uses("GAUSSIAN") and not plan.is_product
+        if plan.is_product:
+            parts[f"{route} product"] += 1
+            parts["second product"] += len(plan.formulas) * (plan.model.exigency < STRICTEST)
+    overlaps = plan.uses("TRIANGULAR") or (plan.has_triangles and plan.links_general)
+    parts.update({"product": plan.is_product, "overlap": overlaps, "logarithm": _links_logarithms(plan)})
+    parts.update({"crisp": plan.uses("CRISP"), "gaussian": plan.uses("GAUSSIAN")})
+    parts.update({"lessons": plan.is_teachable, "wide": plan.is_wide})
+    parts["taught numbers"] += plan.is_teachable and plan.has_numbers
+    parts["taught pairs"] += plan.is_teachable and plan.has_pairs
+    parts["term loops"] += len(routes) * (len(plan.terms) > 1)
+    parts["far frame"] += plan.links_general and len(plan.terms) > 10  # past the reach of one instruction
+    parts["both routes"] += len(routes) - 1
+    parts["given widths"] += plan.links_general and plan.takes_widths
+    if plan.has_quick:
+        parts["pruning"] += plan.prunes
+        parts["inlined powers"] += (
+            plan.inlines and plan.has_costs and not (plan.is_product or plan.has_general)
+        )
+        for placed in plan.terms:
+            ends = 0 if placed.formula == Formula.QUALITATIVE else len(placed.term.features)
+            parts["inlined position" if plan.inlines else "position"] += ends
+            parts.update({"category": ends == 0, "span": ends == 2, "unrolled": placed.is_unrolled})
+            parts["companion"] += len(placed.companions) * (ends == 1)
+    return parts
 
 
 def stack_bytes(plan: "LamdaPlan") -> int:
-    return 70 + 7 * len(plan.terms)
+    """Never less than the deepest call takes."""
+    quick = plan.has_quick * (60 + 2 * plan.sample_words)
+    return max(quick, plan.links_general * (120 + (4 + 2 * plan.has_widths) * len(plan.terms)))
+
+
+def _links_logarithms(plan: "LamdaPlan") -> bool:
+    return plan.is_product or (plan.links_general and plan.uses("BINOMIAL"))

@@ -10,6 +10,7 @@ from fuzzynose.codegen.integers import FULL_SCORE, Int16Array
 from fuzzynose.codegen.lamda.arithmetic import (
     COST_OF,
     MAX_COST,
+    MAX_GAUSSIAN_COST,
     MEMBERSHIP_OF,
     ONE,
     OVERLAP_AT,
@@ -85,9 +86,8 @@ def _binomial_cost(position: int, centre: int, least: int, rise: int) -> int:
 
 
 @njit(cache=True)
-def _gaussian_cost(distance: int, sharpness: int) -> int:
-    root = min(distance * sharpness >> 11, 0xFFFF)
-    return min(_scale(root, root), MAX_COST)
+def _gaussian_cost(root: int) -> int:
+    return _scale(root, root) if root <= 0xFFFF else min((root >> 5) ** 2 >> 6, MAX_GAUSSIAN_COST)
 
 
 @njit(cache=True)
@@ -122,7 +122,7 @@ def _triangular(distance: int, narrow: int, wide: int, bits: int) -> int:
 def _marginals(
     formula: int, constants: Integers, positions: Lanes, widths: Lanes, bits: int, out: Lanes
 ) -> None:
-    """Costs for the binomial and the Gaussian, else memberships; anything in range where a row is ABSENT."""
+    """Binomial costs, roots of Gaussian costs, or memberships; anything in range where a row is ABSENT."""
     centre, shape, last = constants[0], constants[1], constants[-1]
     if formula == Formula.BINOMIAL:
         rise = constants[2]
@@ -130,7 +130,7 @@ def _marginals(
             out[i] = _binomial_cost(positions[i], centre, shape, rise)
     elif formula == Formula.GAUSSIAN:
         for i in range(len(out)):
-            out[i] = _gaussian_cost(min(abs(positions[i] - centre), ONE), shape)
+            out[i] = min(abs(positions[i] - centre), ONE) * shape >> 11
     elif formula == Formula.EQUAL_TRIANGLES:
         for i in range(len(out)):
             distance = min(abs(positions[i] - centre), ONE)
@@ -159,6 +159,48 @@ def _product_rank(gain: int, loss: int, exigency: int) -> tuple[int, int]:
     return cost, max(rest - change, 0)
 
 
+@njit(cache=True)
+def _multiply(formula: int, values: Lanes, at: Lanes, is_strictest: bool, gain: Lanes, loss: Lanes) -> None:
+    rows = range(len(values))
+    if formula == Formula.GAUSSIAN:
+        for i in rows:
+            values[i] = _gaussian_cost(values[i])
+    if formula <= Formula.GAUSSIAN:
+        for i in rows:
+            gain[i] += values[i] if at[i] != ABSENT else 0
+        if not is_strictest:
+            _to_memberships(values)
+    else:
+        for i in rows:
+            gain[i] += COST_OF[np.uint16(values[i])] if at[i] != ABSENT else 0
+    if not is_strictest:
+        for i in rows:
+            loss[i] += COST_OF[np.uint16(FULL_SCORE - values[i])] if at[i] != ABSENT else 0
+
+
+@njit(cache=True)
+def _compare(formula: int, values: Lanes, at: Lanes, is_strictest: bool, joint: Lanes) -> None:
+    """Gaussians far from every class all score 0, so the one that decides is kept to break the tie."""
+    rows = range(len(values))
+    least, most, tie = joint[0], joint[1], joint[2]
+    if formula == Formula.GAUSSIAN:
+        for i in rows:
+            nearness = 0xFFFF - (values[i] >> 5) if at[i] != ABSENT else tie[i]
+            tie[i] = min(tie[i], nearness) if is_strictest else max(tie[i], nearness)
+            values[i] = _gaussian_cost(values[i])
+    if formula <= Formula.GAUSSIAN:
+        _to_memberships(values)
+    for i in rows:
+        least[i] = min(least[i], values[i] if at[i] != ABSENT else FULL_SCORE)
+        most[i] = max(most[i], values[i] if at[i] != ABSENT else 0)
+
+
+@njit(cache=True)
+def _to_memberships(costs: Lanes) -> None:
+    for i in range(len(costs)):
+        costs[i] = MEMBERSHIP_OF[np.uint16(min(costs[i], MAX_COST))]
+
+
 @njit(cache=True, nogil=True)
 def _score_block(
     formulas: Integers,
@@ -175,38 +217,28 @@ def _score_block(
     scores: NDArray[np.uint16],
 ) -> None:
     """Rows are the innermost loop, which the compiler can vectorise."""
-    count = len(nearest)
-    values, best = np.empty(count, np.int32), np.zeros(count, np.int32)
-    strict, lenient = np.empty(count, np.int32), np.empty(count, np.int32)
+    count, is_strictest = len(nearest), exigency == STRICTEST
+    values, best, joint = np.empty(count, np.int32), np.zeros(count, np.int32), np.empty((3, count), np.int32)
+    strict, lenient, tie = joint[0], joint[1], joint[2]
     for label in range(len(constants)):
         strict[:] = strict_cost if is_product else FULL_SCORE
         lenient[:] = lenient_cost if is_product else 0
+        tie[:] = 0xFFFF * is_strictest
         for term, formula in enumerate(formulas):
-            at, is_cost = positions[term], formula <= Formula.GAUSSIAN
+            at = positions[term]
             _marginals(
                 formula, constants[label, starts[term] : starts[term + 1]], at, widths[term], bits, values
             )
-            if is_product and is_cost:
-                for i in range(count):
-                    strict[i] += values[i] if at[i] != ABSENT else 0
-            if is_cost and not (is_product and exigency == STRICTEST):
-                for i in range(count):
-                    values[i] = MEMBERSHIP_OF[np.uint16(values[i])]
-            if is_product and not is_cost:
-                for i in range(count):
-                    strict[i] += COST_OF[np.uint16(values[i])] if at[i] != ABSENT else 0
-            if is_product and exigency < STRICTEST:
-                for i in range(count):
-                    lenient[i] += COST_OF[np.uint16(FULL_SCORE - values[i])] if at[i] != ABSENT else 0
-            if not is_product:
-                for i in range(count):
-                    strict[i] = min(strict[i], values[i] if at[i] != ABSENT else FULL_SCORE)
-                    lenient[i] = max(lenient[i], values[i] if at[i] != ABSENT else 0)
+            if is_product:
+                _multiply(formula, values, at, is_strictest, strict, lenient)
+            else:
+                _compare(formula, values, at, is_strictest, joint)
         for i in range(count):
             if is_product:
                 rank, score = _product_rank(strict[i], lenient[i], exigency)
             else:
-                rank = score = lenient[i] - _scale(lenient[i] - strict[i], exigency)
+                score = lenient[i] - _scale(lenient[i] - strict[i], exigency)
+                rank = score << 16 | tie[i]
             scores[label, i] = score
             if rank > best[i]:
                 best[i], nearest[i] = rank, label

@@ -1,5 +1,6 @@
 """LAMDA's formulas in floating point, on values normalised to [0, 1]. Arguments broadcast."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 import numpy as np
@@ -13,7 +14,8 @@ Connective = Literal["minmax", "probabilistic"]
 # These bounds keep the formulas smooth enough for 16-bit integers to follow.
 MIN_WIDTH, MAX_WIDTH = 1 / 128, 1 / 2  # of a half-width or a sigma
 MIN_RHO = 1 / 1024  # of the binomial, from either end
-MIN_FACTOR = 2.0**-15  # in a product, so that one zero does not hide the other features
+# The least factors of a product, so that one zero does not hide the other features. A Gaussian is only tiny.
+MIN_FACTOR, MIN_GAUSSIAN_FACTOR = 2.0**-15, 2.0**-512
 
 # An interval's half-width, in sigmas of the noise: a 95% confidence interval, and the Gaussian's FWHM.
 HALF_WIDTH_PER_SIGMA = {"crisp": 1.959964, "triangular": 2.354820}
@@ -66,8 +68,10 @@ def marginal(adequacy: NumericAdequacy, x: Floats, width: Floats, rho: Floats, r
     return (crisp if adequacy == "crisp" else triangular)(x, width, rho, rho_width)
 
 
-def aggregate(marginals: Floats, connective: Connective, exigency: float) -> tuple[Floats, Floats]:
-    """The global adequacy over the last axis, leaving out NaN, and a rank that orders it without underflow."""
+def aggregate(
+    marginals: Floats, connective: Connective, exigency: float, adequacies: Sequence[Adequacy]
+) -> tuple[Floats, Floats]:
+    """The global adequacy over the last axis, less any NaN, and a rank that orders it without underflow."""
     is_empty = np.isnan(marginals).all(axis=-1)
     if connective == "minmax":
         least, most = np.fmin.reduce(marginals, axis=-1), np.fmax.reduce(marginals, axis=-1)
@@ -75,8 +79,9 @@ def aggregate(marginals: Floats, connective: Connective, exigency: float) -> tup
         return adequacy, adequacy
 
     # The adequacy is 1 - exigency + exp(gain) - exp(loss), and both powers vanish as features are added.
+    floors = [MIN_GAUSSIAN_FACTOR if each == "gaussian" else MIN_FACTOR for each in adequacies]
     with np.errstate(divide="ignore"):
-        gain = np.log(exigency) + np.nansum(np.log(np.maximum(marginals, MIN_FACTOR)), axis=-1)
+        gain = np.log(exigency) + np.nansum(np.log(np.maximum(marginals, floors)), axis=-1)
         loss = np.log1p(-exigency) + np.nansum(np.log(np.maximum(1 - marginals, MIN_FACTOR)), axis=-1)
         magnitude = np.maximum(gain, loss) + np.log(-np.expm1(-np.abs(gain - loss)))
     sign = np.sign(gain - loss)

@@ -241,7 +241,8 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             yield rows, np.moveaxis(np.array(block), 0, -1)
 
     def _aggregate(self, marginals: Floats) -> tuple[Floats, Floats]:
-        adequacy, rank = aggregate(marginals, self.connective, self.exigency)
+        kinds = [self.tallies_[columns].adequacy for columns in self.prototypes_]
+        adequacy, rank = aggregate(marginals, self.connective, self.exigency, kinds)
         return adequacy * self.class_seen_, np.where(self.class_seen_, rank, -np.inf)
 
 

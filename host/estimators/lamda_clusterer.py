@@ -10,7 +10,15 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.adequacy import MIN_WIDTH, Connective, Floats, NumericAdequacy, aggregate, marginal
+from fuzzynose.estimators.adequacy import (
+    MIN_WIDTH,
+    Adequacy,
+    Connective,
+    Floats,
+    NumericAdequacy,
+    aggregate,
+    marginal,
+)
 from fuzzynose.estimators.lamda_setup import check_choice, check_settings
 from fuzzynose.limits import MAX_CLASSES
 
@@ -142,7 +150,9 @@ class LAMDAClusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         if self._categories:
             shares = np.add.reduceat(self._centres[:, count:] * point[count:], self._firsts[:-1], axis=1)
             marginals = np.hstack([marginals, shares])
-        ranks = aggregate(marginals, self.connective, self.exigency)[1]
+        kinds: list[Adequacy] = [self.adequacy] * count
+        kinds += ["qualitative"] * len(self._categories)
+        ranks = aggregate(marginals, self.connective, self.exigency, kinds)[1]
         ranks[0] += _TIE if may_open else -np.inf
         return int(ranks.argmax())
 
