@@ -13,6 +13,7 @@ from fuzzynose.schema import Frozen
 
 STEPS_PER_SPREAD = 16
 GAIN_BITS = 12
+LINK_BITS = 7
 FAR = 65535
 
 Percent = Annotated[int, Field(ge=0, le=100)]
@@ -21,19 +22,21 @@ Percent = Annotated[int, Field(ge=0, le=100)]
 class Envelope(Frozen):
     """Where each class lies: a centre and a spread for some of the signals.
 
-    A signal is min(255, |value - centre| * gain >> 12) steps away, 16 to a spread, or none if it is missing.
-    The distance is the sum of the squared steps, shifted right until it fits 16 bits.
+    A signal lies min(255, |value - centre| * gain >> 12) steps to one side, 16 to a spread. Sensors drift
+    together, so from that is taken what the signal before predicts: its steps * link >> 7. The distance is
+    the sum of the squares of what is left, shifted right until it fits 16 bits. A missing signal adds nothing.
     """
 
     signals: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(min_length=1, max_length=256)]
     centres: tuple[tuple[Int16, ...], ...]  # classes x signals
     gains: tuple[tuple[UInt16, ...], ...]
     new_class_gains: tuple[UInt16, ...]  # for a class taught on the board
+    links: tuple[Annotated[int, Field(ge=-127, le=127)], ...]
     limit: UInt16 = FAR  # past it, the smell is unknown
 
     @model_validator(mode="after")
     def _check_shape(self) -> Self:
-        rows = (*self.centres, *self.gains, self.new_class_gains)
+        rows = (*self.centres, *self.gains, self.new_class_gains, self.links)
         if len(self.centres) != len(self.gains) or any(len(row) != len(self.signals) for row in rows):
             raise ValueError("the envelope's tables differ in size")
         return self
@@ -44,10 +47,13 @@ class Envelope(Frozen):
 
     def distance(self, values: Int16Array, nearest: NDArray[np.uint8]) -> NDArray[np.uint16]:
         """`values` is rows x signals."""
-        offsets = np.abs(values - np.array(self.centres, np.int32)[nearest]).astype(np.uint32)
-        steps = np.minimum((offsets * np.array(self.gains, np.uint32)[nearest]) >> GAIN_BITS, 255)
-        steps[values == MISSING] = 0
-        return np.asarray(np.einsum("ij,ij->i", steps, steps) >> self.shift, dtype=np.uint16)
+        offsets = values - np.array(self.centres, np.int32)[nearest]
+        scaled = np.abs(offsets).astype(np.uint32) * np.array(self.gains, np.uint32)[nearest]
+        present = values != MISSING
+        steps = np.minimum(scaled >> GAIN_BITS, 255).astype(np.int32) * np.sign(offsets) * present
+        steps[:, 1:] -= (steps[:, :-1] * np.array(self.links[1:], np.int32)) >> LINK_BITS
+        left = np.clip(steps * present, -255, 255)
+        return np.asarray(np.einsum("ij,ij->i", left, left) >> self.shift, dtype=np.uint16)
 
     def moved(self, centres: Mapping[int, Int16Array]) -> Self:
         """With these classes' centres replaced, or added after the last."""

@@ -92,8 +92,8 @@ class StepPlan:
             (len(self.difference_runs), 4),
             (sum(len(each.inputs) for each in self.masked), 12),
             (bool(program.smoothing), 210),
-            (bool(self.watched), 245),
-            (len(self.watched), 4 * (len(program.classes) + program.may_miss) + 1),
+            (bool(self.watched), 335),
+            (len(self.watched), 4 * (len(program.classes) + program.may_miss) + 2),
             (self.needs_margin, 135),
             (len(program.confidence.margins), 3),
         ]

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 from sklearn.isotonic import isotonic_regression
 
 from fuzzynose.codegen.integers import FULL_SCORE, MISSING, Int16Array
-from fuzzynose.codegen.judgement import GAIN_BITS, STEPS_PER_SPREAD, Confidence, Envelope
+from fuzzynose.codegen.judgement import GAIN_BITS, LINK_BITS, STEPS_PER_SPREAD, Confidence, Envelope
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.verdict import Status
 from fuzzynose.training.scoring import Outcomes
 
-_POOLING = 0.3  # how far a class's spread is drawn toward that of all classes, on a log scale
+_POOLING = 0.45  # how far a class's spread is drawn toward that of all classes, on a log scale
+_TRUST = 0.7  # the share of a correlation in training that is expected of new recordings
 _AMBIGUOUS_SHARE = 1 / 3  # of a forest's false rejections go to close votes, and the rest to distance
 _CONFIDENCE_STEPS = 8
 _LEAST_ROWS_A_STEP = 30
@@ -25,17 +26,30 @@ def fit_envelope(signals: Sequence[int], by_class: Sequence[Int16Array]) -> Enve
     centres = np.ma.array([table.mean(axis=0) for table in tables])
     log_spreads = np.ma.log(np.ma.maximum(np.ma.array([table.std(axis=0) for table in tables]), 1))
     pooled = log_spreads.mean(axis=0)
+    log_spreads = (1 - _POOLING) * log_spreads + _POOLING * pooled
+
+    spreads = np.ma.exp(log_spreads)
+    offsets = np.ma.concatenate([(table - centres[i]) / spreads[i] for i, table in enumerate(tables)]).filled(
+        0
+    )
+    offsets /= np.maximum(np.linalg.norm(offsets, axis=0), 1e-9)
+    correlations = _TRUST * np.append(
+        0, (offsets[:, 1:] * offsets[:, :-1]).sum(axis=0)
+    )  # with the signal before
+    unexplained = np.sqrt(1 - correlations**2)
+    links = correlations * np.roll(unexplained, 1) / unexplained * (1 << LINK_BITS)
 
     def gains(log_spread: NDArray[np.float64]) -> list[object]:
         """0 for a signal that the class never had."""
-        gain = np.ma.exp(-log_spread) * (STEPS_PER_SPREAD << GAIN_BITS)
+        gain = np.ma.exp(-log_spread) / unexplained * (STEPS_PER_SPREAD << GAIN_BITS)
         return list(np.rint(gain.filled(0)).clip(0, 65535).astype(int).tolist())
 
     return Envelope(
         signals=tuple(signals),
         centres=np.rint(centres.filled(0)).astype(int).tolist(),
-        gains=gains((1 - _POOLING) * log_spreads + _POOLING * pooled),
+        gains=gains(log_spreads),
         new_class_gains=gains(pooled),
+        links=np.rint(links).astype(int).tolist(),
     )
 
 

@@ -24,6 +24,7 @@ from fuzzynose.training.workers import Workers
 _MOST_ROWS = 200_000  # a search on more looks at stretches of them
 _STRETCH_ROWS = 2048
 _DOUBT = 0.03
+_LEAST_GAIN = 0.005  # for less, the first entry is kept: it is the best at noticing unknown smells
 
 
 @dataclass(frozen=True)
@@ -49,7 +50,7 @@ class Results:
             return 0
         gains, rows = self.right[:, seen] - self.right[0, seen], self.rows[seen]
         marks = [gain.sum() / rows.sum() - standard_error(gain, rows) ** 2 / _DOUBT for gain in gains]
-        return int(np.argmax(marks))
+        return int(np.argmax(marks)) if max(marks) > _LEAST_GAIN else 0
 
 
 class Search:

@@ -141,6 +141,7 @@ def random_program(seed, kind):
             centres=table[:count, : len(watched)].tolist(),
             gains=gains[1:],
             new_class_gains=gains[0],
+            links=rng.integers(-127, 128, len(watched)).tolist(),
             limit=any_size(rng, 65535),
         )
         if watched
