@@ -32,10 +32,10 @@ const all = (selector) => [...document.querySelectorAll(selector)];
 const area = (each) => each.getBoundingClientRect().width * each.getBoundingClientRect().height;
 const opacities = () => [0, 1].map((n) => getComputedStyle(all(`#map circle.c${n}`)[0]).opacity);
 const plain = opacities();
-all(".legend span")[1].focus();
+all(".legend label")[1].click();
 document.documentElement.dataset.found = JSON.stringify({
   title: document.title,
-  legend: all(".legend span").map((each) => each.textContent),
+  legend: all(".legend label").map((each) => each.textContent),
   sections: all("section").filter(area).map((each) => each.id),
   foreign: all("script, img, link, iframe, [src], [href]").length - 1,
   blank: all("svg").filter((each) => !area(each) || !each.getBBox().width).length,
