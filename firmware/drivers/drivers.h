@@ -15,7 +15,7 @@ typedef struct {
 /* All zero at the first slice. */
 typedef struct {
     uint8_t step;
-    uint16_t elapsed_ms; /* since the first slice */
+    uint16_t elapsed_ms; /* since the first slice; up to 2 too many, as an AVR's clock skips */
     int32_t value;
 } driver_job;
 

@@ -1,7 +1,7 @@
 /* A CD74HC4067 in front of an analog pin. */
 #include "drivers.h"
 
-#define SETTLE_MS 2 /* so at least one whole millisecond */
+#define SETTLE_MS 3 /* so at least one whole millisecond */
 
 bool mux_poll(const driver_target *target, driver_job *job)
 {

@@ -1,7 +1,7 @@
 /* Sensirion's SHT30, SHT31 and SHT35: single shots at high repeatability, with no clock stretching. */
 #include "drivers.h"
 
-#define MEASUREMENT_MS 17 /* the data sheet's longest is 15.5 */
+#define MEASUREMENT_MS 19 /* the data sheet's longest is 15.5 */
 
 static int32_t climate[2];
 static bool measured;

@@ -23,7 +23,7 @@ bool parts_obey(const char *command)
         parts[number % PART_COUNT].fault = input;
         memset(&parts[number % PART_COUNT].state, 0, sizeof parts->state);
         holding = false;
-        for (int i = 0; i < PART_COUNT; i++) holding |= parts[i].fault == HOLDS_BUS;
+        for (int i = 0; i < PART_COUNT; i++) holding |= parts[i].start && parts[i].fault == HOLDS_BUS;
     } else if (sscanf(command, "ads1115 %u", &number) == 1) {
         ads1115_fit(&parts[number % PART_COUNT]);
     } else if (sscanf(command, "sht3x %u", &number) == 1) {

@@ -31,12 +31,14 @@ def build(project: Path, board: Board, toolchain: Toolchain) -> Build:
     if board.family == "avr" and (constants := symbol_address(elf, "__ctors_start")) > NEAR_FLASH_BYTES:
         raise InputError(
             f"{project}: has {constants:,} bytes of constants in flash, and an AVR reads only the first "
-            f"{NEAR_FLASH_BYTES:,} rightly. Do not flash it: train a smaller model, with --board {board.name}."
+            f"{NEAR_FLASH_BYTES:,} rightly. Do not flash it: train again with --board {board.name}."
         )
     return Build(elf, sizes(elf), sum(line.startswith("Compiling ") for line in log.splitlines()))
 
 
 def upload(project: Path, board: Board, toolchain: Toolchain, port: str) -> None:
+    if board.family == "avr" and "://" in port:
+        raise InputError(f"--port {port}: avrdude cannot upload to a URL. Name the board's own device.")
     if toolchain.is_system:
         tools.find("avrdude")
     try:

@@ -39,7 +39,7 @@ def plan_firmware(
     replay_only: bool = False,
     room: Board | None = None,
 ) -> Firmware:
-    """Raises InputError if the rig cannot supply the model, or if `room`, by default `board`, cannot hold it."""
+    """Refuses a rig that cannot supply the model, and a model too large for `room`, by default `board`."""
     room = room or board
     rig, notes = (
         (None, ["Replay only: it reads no sensors."]) if replay_only else sensors_for(board, program, rig)

@@ -30,7 +30,7 @@ _LAYERS = {"avr": ("board_avr.cpp", "board_avr_i2c.cpp"), "esp32": ("board_esp32
 
 
 def write_project(firmware: Firmware, folder: Path) -> None:
-    """Files that are unchanged keep their time stamps, and the user's two are written only if they are absent."""
+    """Unchanged files keep their time stamps, and the user's two are written only if they are absent."""
     write_folder(folder, project_files(firmware))
     users = ["action.cpp", *["custom_sensors.cpp"] * bool(_custom(firmware.rig))]
     for name in users:

@@ -1,4 +1,4 @@
-"""The integer constants by which firmware/drivers turns readings into units, and units into a model's inputs."""
+"""The constants by which firmware/drivers turns readings into units, and units into a model's inputs."""
 
 import math
 from dataclasses import dataclass

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 _I2C_PARTS = {Source.ADS1115: "ADS1115", Source.SHT3X: "SHT3x"}
 _MORE_INPUTS = "add an ADS1115 or a CD74HC4067"
 _SAMPLE_MS = 0.3  # a conversion, and the pass of the loop around it
-_PART_MS = {Source.MUX: 2, Source.ADS1115: 12, Source.SHT3X: 10, Source.DHT22: 4}  # for each channel
+_PART_MS = {Source.MUX: 4, Source.ADS1115: 12, Source.SHT3X: 21, Source.DHT22: 7}  # for each channel
 
 
 def check_wiring(rig: Rig) -> None:

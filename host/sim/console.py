@@ -1,5 +1,6 @@
 """The hands of someone who runs `fuzzynose simulate`: they hold smells under the sensors, and pull plugs."""
 
+import signal
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -58,9 +59,12 @@ class Console:
         """Obey each line, and then keep the board running, until Ctrl-C."""
         choices = f"Type one of: {', '.join(self._help)}. Ctrl-C ends it."
         self._tell(choices)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGTTIN, signal.SIG_IGN)  # or a job in the background would be stopped
         with suppress(KeyboardInterrupt):
-            for line in filter(None, map(str.strip, lines)):
-                self._actions.get(line, partial(self._tell, choices))()
+            with suppress(OSError):
+                for line in filter(None, map(str.strip, lines)):
+                    self._actions.get(line, partial(self._tell, choices))()
             self._board.wait()
 
     def _sense(self, sweep: int) -> Stimulus:

@@ -45,7 +45,7 @@ def qemu_image(project: Path, machine: str) -> Path:
 
 
 def portable_sources(project: Path) -> tuple[Sequence[Path], list[str], Path]:
-    """A project's C without its Arduino layer, the flags that find its headers, and a file to compile it to."""
+    """A project's C less its Arduino layer, the flags that find its headers, and a file to compile it to."""
     folders = [project.resolve() / part for part in (NOSE, MODEL)]
     output = project.resolve() / ".pio" / "simulated"
     output.parent.mkdir(exist_ok=True)

@@ -43,7 +43,8 @@ def setting(rig: Rig, stimulus: Stimulus) -> Iterator[str]:
     for name, value in stimulus.items():
         channel = _channel(rig, name)
         target = target_of(rig, channel)
-        yield f"set {_number(rig, channel)} {target.address if channel.kind is Source.PIN else target.input} {value}"
+        lead = target.address if channel.kind is Source.PIN else target.input
+        yield f"set {_number(rig, channel)} {lead} {value}"
 
 
 def failing(rig: Rig, name: str, fault: Fault) -> str:

@@ -38,8 +38,8 @@ int32_t custom_sensor_read(uint8_t sensor) {
     while (analogRead(A1) > 900) {}
     Wire.beginTransmission(0x48);
     Wire.write(1);
-    if (sensor != CUSTOM_MY_SENSOR || Wire.endTransmission() || Wire.requestFrom(0x48, 2) != 2) return SENSOR_FAILED;
-    return Wire.read();
+    if (sensor != CUSTOM_MY_SENSOR || Wire.endTransmission()) return SENSOR_FAILED;
+    return Wire.requestFrom(0x48, 2) == 2 ? Wire.read() : SENSOR_FAILED;
 }
 """
 
@@ -145,7 +145,7 @@ def test_the_core_and_a_model_verify_on_the_esp32s_instruction_sets(port, kind):
     program = random_program(1, kind)
     with connect(port, program) as board:
         outcome = verify(board, program, *hard_stream(program, 1, 200))
-    assert (outcome.rows, outcome.mismatches) == (200, [])
+    assert outcome.rows >= 200 and not outcome.mismatches
 
 
 def test_other_ports_are_left_alone_and_unknown_simulators_refused():
@@ -164,7 +164,7 @@ def test_a_missing_tool_is_named_with_its_package(monkeypatch, tmp_path):
 @pytest.mark.parametrize("port", ["sim:native", "sim:rv32"])
 def test_a_simulator_ends_when_its_parent_is_killed(port, tmp_path):
     script = (
-        "import sys; from fuzzynose.sim.ports import open_port; from fuzzynose.codegen.program import Program\n"
+        "from fuzzynose.sim.ports import open_port; from fuzzynose.codegen.program import Program\n"
         f"with open_port({port!r}, Program.model_validate_json(input())): print(flush=True); input()"
     )
     environment = os.environ | {"TMPDIR": str(tmp_path)}

@@ -1,4 +1,3 @@
-import signal
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -35,7 +34,6 @@ def command(
     loaded, wired = Model.load(model) if model else None, find_rig(rig)
     target = target_for(board or (wired and wired.board) or (loaded and loaded.board), note)
     firmware = tell(plan_for(target, loaded.program if loaded else None, wired, optimize))
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     with run_firmware(target, firmware, speed=speed, bootloader=True) as running:
         console = Console(running, play, loaded, note)
         if as_json:
