@@ -24,7 +24,7 @@ class Envelope(Frozen):
 
     A signal lies min(255, |value - centre| * gain >> 12) steps to one side, 16 to a spread. Sensors drift
     together, so from that is taken what the signal before predicts: its steps * link >> 7. The distance is
-    the sum of the squares of what is left, shifted right until it fits 16 bits. A missing signal adds nothing.
+    the sum of the squares of what is left, shifted right to fit 16 bits. A missing signal adds nothing.
     """
 
     signals: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(min_length=1, max_length=256)]

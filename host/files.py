@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from fuzzynose.errors import InputError
@@ -15,18 +15,26 @@ _MARKER_WINDOW = 1024
 
 def write_atomic(path: Path, text: str) -> None:
     """Replace `path` in one step, with UTF-8 and the line ends that `text` has."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.tmp")
+    _replace_all([(path, text)])
+
+
+def _replace_all(files: Sequence[tuple[Path, str]]) -> None:
+    """All are on the disk before the first replaces anything, so that a full disk changes nothing."""
+    drafts = [path.with_name(f".{secrets.token_hex(8)}.tmp") for path, _ in files]
     try:
-        with draft.open("xb") as file:
-            file.write(text.encode())
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        for draft, (path, text) in zip(drafts, files, strict=True):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with draft.open("xb") as file:
+                file.write(text.encode())
+                file.flush()
+                os.fsync(file.fileno())
+        for draft, (path, _) in zip(drafts, files, strict=True):
+            draft.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from error
     finally:
-        draft.unlink(missing_ok=True)
+        for draft in filter(os.path.exists, drafts):
+            draft.unlink()
 
 
 def require_replaceable(path: Path, marker: str) -> None:
@@ -63,9 +71,7 @@ def write_folder(folder: Path, files: Mapping[str, str]) -> None:
     both = {name: [found[name]] for name in ours}
     for name, digest in wanted.items():
         both.setdefault(name, []).append(digest)
-    write_atomic(manifest, json.dumps(both, sort_keys=True))
-    for name in changed:
-        write_atomic(folder / name, files[name])
+    _replace_all([(manifest, json.dumps(both)), *((folder / name, files[name]) for name in changed)])
     for name in ours - wanted.keys():
         (folder / name).unlink()
     write_atomic(manifest, json.dumps({name: [wanted[name]] for name in sorted(wanted)}, indent=1) + "\n")

@@ -5,9 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Final, Literal, Self
 
-from numpy.typing import ArrayLike
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ValidationError
 
+from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.library import render_library
@@ -90,14 +92,34 @@ class Model(Frozen):
         return read_dataset([Path(path) for path in paths], self.recipe, labelled=labelled)
 
     def predict(self, data: Dataset | ArrayLike) -> Trace:
-        """What the board gives for a Dataset, or for one recording as rows x inputs in the user's units."""
+        """What the board gives for a Dataset, or for one recording: rows x inputs in the user's units.
+
+        A data frame's columns are found by name, and may hold the words of a qualitative input.
+        """
         interpreter = Interpreter(self.program)
         if isinstance(data, Dataset):
             return interpreter.run(self.program.encode(data.values), data.starts)
-        return interpreter.run(self.program.encode(data))
+        return interpreter.run(self.program.encode(_as_values(data, self.program.inputs)))
 
     def generate(
         self, folder: str | PathLike[str], name: str = "model", optimize: Optimize = "speed"
     ) -> None:
         """Write the model as an Arduino and PlatformIO library."""
         write_folder(Path(folder), render_library(self.program, name, optimize))
+
+
+def _as_values(data: Any, inputs: Sequence[Channel]) -> NDArray[np.float64]:
+    names = [channel.name for channel in inputs]
+    if hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns):
+        if absent := [name for name in names if name not in data.columns]:
+            raise InputError(f"The data has no column {absent[0]}. The model reads {', '.join(names)}.")
+        data = data[names]
+    cells = np.array(data, dtype=object if any(channel.categories for channel in inputs) else np.float64)
+    if cells.ndim != 2 or not len(cells) or cells.shape[1] != len(inputs):
+        raise InputError(
+            f"The data has the shape {cells.shape}. Give rows of the model's {len(inputs)} inputs."
+        )
+    for index, channel in enumerate(inputs):
+        if codes := {word: code for code, word in enumerate(channel.categories)}:
+            cells[:, index] = [codes.get(c, len(codes)) if isinstance(c, str) else c for c in cells[:, index]]
+    return cells.astype(np.float64, copy=False)

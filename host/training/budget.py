@@ -45,20 +45,19 @@ class Budget:
                     raise
                 return None
             program = trainer.finish(fitted)
-            if self._fits(program):
+            excess = self._excess(program)
+            if excess <= 1:
                 return Sized(candidate, program, estimate(program, "size").flash_bytes)
-            if (
-                candidate.kind == "forest"
-                and settings.trees is None
-                and (count := self._trees_that_fit(trainer, fitted))
-            ):
-                candidate = replace(candidate, trees=count)
-            elif candidate.kind != "lamda" and candidate.leaves > 2:
-                assert isinstance(fitted.classifier, Trees)
-                grown = fitted.classifier.split_count // candidate.trees + 1
-                candidate = replace(candidate, leaves=max(2 * min(candidate.leaves, grown) // 3, 2))
-            else:
+            if not isinstance(fitted.classifier, Trees) or candidate.leaves == 2:
                 return None
+            count = candidate.trees
+            if settings.trees is None and count > _FEWEST_TREES:
+                count = self._trees_that_fit(trainer, fitted, fitted.classifier)
+            if count < candidate.trees:
+                candidate = replace(candidate, trees=count)
+            else:
+                grown = min(fitted.classifier.split_count // count + 1, candidate.leaves)
+                candidate = replace(candidate, leaves=max(int(grown / max(excess, 1.15)), 2))
 
     def refusal(self) -> InputError:
         return InputError(
@@ -66,34 +65,32 @@ class Budget:
             "Raise the budget, choose a larger --board, or use fewer --columns or classes."
         )
 
-    def _trees_that_fit(self, trainer: Trainer, fitted: Program) -> int:
-        """0 if that is too few."""
-        forest = fitted.classifier
-        assert isinstance(forest, Trees)
+    def _trees_that_fit(self, trainer: Trainer, fitted: Program, forest: Trees) -> int:
+        """But no fewer than _FEWEST_TREES."""
 
         def is_too_big(count: int) -> bool:
-            return not self._fits(
-                trainer.finish(fitted.model_copy(update={"classifier": forest.first(count)}))
+            return (
+                self._excess(trainer.finish(fitted.model_copy(update={"classifier": forest.first(count)})))
+                > 1
             )
 
-        counts = range(_FEWEST_TREES, len(forest.trees))
-        fitting = bisect_left(counts, True, key=is_too_big)
-        return counts[fitting - 1] if fitting else 0
+        return _FEWEST_TREES + bisect_left(range(_FEWEST_TREES + 1, len(forest.trees)), True, key=is_too_big)
 
-    def _fits(self, program: Program) -> bool:
+    def _excess(self, program: Program) -> float:
+        """What it needs over what it has, of whichever memory is tighter."""
         settings, size = self._settings, estimate(program, "size")
         needs = (size.flash_bytes + _CALIBRATION_BYTES, size.state_bytes + size.stack_bytes)
         room = [settings.flash_bytes or math.inf, settings.ram_bytes or math.inf]
         if self.board:
             flash, ram = room_for_model(board_named(self.board), settings.rig, program)
             room = [min(room[0], flash), min(room[1], ram)]
-        over = [
+        tighter = max(
             (need / max(have, 1), f"{need:,} bytes of {memory}, and has {max(have, 0):,}")
             for memory, need, have in zip(("flash", "RAM"), needs, room, strict=True)
-            if need > have
-        ]
-        self._misses += [max(over)] if over else []
-        return not over
+        )
+        if tighter[0] > 1:
+            self._misses.append(tighter)
+        return tighter[0]
 
 
 def budgets_for(settings: Settings) -> list[Budget]:

@@ -55,7 +55,8 @@ def _fit_scale(values: NDArray[np.float64]) -> Scale:
     per_unit = _round_down(INT16_MAX / (max(abs(low), abs(high)) + span / 2))
     for decimals in range(10):
         shifted = sample * 10**decimals
-        if 10**decimals <= per_unit and np.abs(shifted - np.rint(shifted)).max() < 1e-6 and span > 0:
+        is_exact = span * 10**decimals > 0.5 and np.abs(shifted - np.rint(shifted)).max() < 1e-6
+        if is_exact and 10**decimals <= per_unit:
             return Scale(per_unit=10**decimals)
     if span == 0 or span * per_unit >= _ENOUGH_STEPS:
         return Scale(per_unit=per_unit)
