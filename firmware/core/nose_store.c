@@ -13,7 +13,7 @@ enum { AT_VERSION, AT_GENERATION, AT_LABELS, HEADER_BYTES, OVERHEAD_BYTES = HEAD
 #define BASELINE_BYTES (4u * NOSE_BASELINE_COUNT)
 #define BASELINE_ADDRESS (STORE_STYLE_ADDRESS + 1u)
 #define LESSONS_ADDRESS \
-    (BOARD_STORE_BYTES - STORE_LABEL_BYTES * NOSE_LESSON_SLOTS - 2u * (NOSE_LESSON_BYTES + OVERHEAD_BYTES))
+    (BOARD_STORE_BYTES - STORE_LABEL_BYTES * NOSE_STORED_SLOTS - 2u * (NOSE_STORED_LESSON_BYTES + OVERHEAD_BYTES))
 
 /* Its subtraction wraps if the lessons alone are too large. */
 typedef char records_fit_the_store[BASELINE_ADDRESS + 2u * (BASELINE_BYTES + OVERHEAD_BYTES) <= LESSONS_ADDRESS &&
@@ -33,6 +33,12 @@ static bool is_lessons(uint8_t record)
 }
 
 static uint16_t size_of(uint8_t record)
+{
+    return is_lessons(record) ? NOSE_STORED_LESSON_BYTES : BASELINE_BYTES;
+}
+
+/* The rest is stored as zeros. */
+static uint16_t size_in_ram(uint8_t record)
 {
     return is_lessons(record) ? NOSE_LESSON_BYTES : BASELINE_BYTES;
 }
@@ -68,7 +74,7 @@ static uint16_t newest_copy(uint8_t record)
     for (uint8_t left = 2; left; left--, copy = (uint16_t)(copy + span)) {
         uint8_t labels = board_store_read(copy + AT_LABELS);
         uint8_t generation = board_store_read(copy + AT_GENERATION);
-        if (board_store_read(copy + AT_VERSION) != FORMAT_VERSION || labels > NOSE_LESSON_SLOTS) continue;
+        if (board_store_read(copy + AT_VERSION) != FORMAT_VERSION || labels > NOSE_STORED_SLOTS) continue;
         if (crc_of(first_crc(record, labels), copy, span) != WIRE_CRC_RESIDUE) continue;
         if (newest && generation != (uint8_t)(newest_generation + 1)) continue;
         newest = copy;
@@ -82,7 +88,7 @@ bool store_load(uint8_t record)
     if (store_unsaved & record) return true;
     uint16_t copy = newest_copy(record);
     uint8_t *bytes = bytes_of(record);
-    for (uint16_t i = 0; i < size_of(record); i++) {
+    for (uint16_t i = 0; i < size_in_ram(record); i++) {
         bytes[i] = copy ? board_store_read((uint16_t)(copy + HEADER_BYTES + i)) : 0;
     }
     return copy != 0;
@@ -105,7 +111,7 @@ void store_poll(void)
     } else if (at < HEADER_BYTES) {
         byte = at == AT_GENERATION ? saving.generation : labels;
     } else if (at < HEADER_BYTES + size) {
-        byte = bytes_of(record)[at - HEADER_BYTES];
+        byte = at < HEADER_BYTES + size_in_ram(record) ? bytes_of(record)[at - HEADER_BYTES] : 0;
     } else {
         byte = (uint8_t)~saving.crc;
     }

@@ -31,7 +31,8 @@ class Board:
         version = int.from_bytes(reply[:2], "little")
         if version != VERSION or len(reply) != HELLO.size:
             raise DeviceError(
-                f"{self.name}: speaks protocol {version}, and this fuzzynose speaks {VERSION}. Run `fuzzynose flash`."
+                f"{self.name}: speaks protocol {version}, and this fuzzynose speaks {VERSION}. "
+                "Run `fuzzynose flash`."
             )
         return Hello(*HELLO.unpack(reply))
 
@@ -62,7 +63,7 @@ class Board:
         self.connection.ask(Kind.LIVE, mode, patience_s=patience_s)
 
     def set_plotter(self, on: bool) -> None:
-        """Choose, until told otherwise, whether the board's own lines are for the Serial Plotter or a person."""
+        """Whether, from now on, the board's own lines are for the Serial Plotter or a person."""
         self.connection.ask(Kind.STYLE, ord("p" if on else "t"))
 
     def await_saved(self) -> None:
@@ -79,7 +80,8 @@ class Board:
             raise DeviceError(f"{self.name}: holds no model. Run `fuzzynose flash MODEL`.")
         if self.identity.fingerprint != program.fingerprint:
             raise DeviceError(
-                f"{self.name}: holds another model ({self.identity.fingerprint:08x}, not {program.fingerprint:08x}). "
+                f"{self.name}: holds another model "
+                f"({self.identity.fingerprint:08x}, not {program.fingerprint:08x}). "
                 "Run `fuzzynose flash MODEL`, or name the model that was flashed."
             )
 

@@ -83,7 +83,7 @@ class Connection:
         return self._frames.popleft() if self._frames else None
 
     def ask(self, kind: Kind, *arguments: int, patience_s: float = PATIENCE_S) -> bytes:
-        """Repeat a request until it is answered, and return the answer. Every request may safely be repeated."""
+        """Send a request until it is answered, and return the answer. Any request may be repeated."""
         self.tag = (self.tag + 1) % 256
         self._heard = False
         request = Frame(kind, self.tag, bytes(arguments)).encode()
@@ -105,11 +105,12 @@ class Connection:
             return NoAnswer(f"{self.name}: the port has gone. Check the cable and the board's power.")
         if self._heard:
             return NoAnswer(
-                f"{self.name}: bytes arrive, but no answer. If the board runs another sketch, run `fuzzynose flash`; "
-                "if not, the line is too noisy: try another cable."
+                f"{self.name}: bytes arrive, but no answer. If the board runs another sketch, run "
+                "`fuzzynose flash`; if not, the line is too noisy: try another cable."
             )
         return NoAnswer(
-            f"{self.name}: no answer. Check that this is the board's port, and run `fuzzynose flash` if you have not."
+            f"{self.name}: no answer. Check that this is the board's port, "
+            "and run `fuzzynose flash` if you have not."
         )
 
     def read(self) -> bytes:

@@ -13,6 +13,7 @@ from fuzzynose.rig.model import Readout, Rig
 
 _CLEAN_NAMES = ("clean air", "air", "background", "ambient")
 _STORE_BYTES, _COPY_OVERHEAD_BYTES = 1024, 7
+_STORED_SLOTS = 8  # part of the stored format
 _STACK_BYTES = 60
 
 
@@ -31,13 +32,17 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
     }
     readouts = rig.readouts if rig else ()
     with_baseline = [each.name for each in readouts if each.is_log_ratio]
+    slots = _lesson_slots(program)
+    slot_bytes = program.classifier.slot_bytes if program and isinstance(program.classifier, Lamda) else 0
     sources["nose_config.h"] = render(
         "core/nose_config.h.j2",
         program=program,
         kinds=ModelKind,
         kind=program and ModelKind[program.classifier.kind.upper()],
-        lesson_slots=_lesson_slots(program),
-        clean_class=_clean_class(program.classes if program else ()),
+        lesson_slots=slots,
+        stored_slots=slots and max(slots, min(_STORED_SLOTS, most_lesson_slots(slot_bytes, rig))),
+        slot_bytes=slot_bytes,
+        clean_class=clean_class(program.classes if program else ()),
         baseline_count=len(with_baseline),
         baseline_tag=zlib.crc32("\0".join(with_baseline).encode()),
         channels=[(_form(each), each.name, each.unit) for each in readouts],
@@ -51,13 +56,13 @@ def core_footprint(program: Program | None, rig: Rig | None) -> Footprint:
     baselines, teaches = sum(each.is_log_ratio for each in readouts), _lesson_slots(program) > 0
     names = [*program.classes, *(each.name for each in program.inputs)] if program else [""]
     parts = [
-        (True, 940, 81),
-        (program, 1350, 38 + 2 * len(program.inputs) if program else 0),
-        (rig, 1460, 21 + 4 * len(readouts)),
-        (program and rig, 280, -11),
-        (baselines or teaches, 620, 11),
-        (baselines, 650, 7 + 4 * baselines),
-        (teaches, 300, 0),
+        (True, 975, 89),
+        (program, 1130, 28 + 2 * len(program.inputs) if program else 0),
+        (rig, 1430, 21 + 4 * len(readouts)),
+        (program and rig, 430, -11),
+        (baselines or teaches, 560, 11),
+        (baselines, 790, 7 + 4 * baselines),
+        (teaches, 440, 5),
     ]
     text = sum(len((each.name + each.unit).encode()) + 3 for each in readouts)
     return Footprint(
@@ -85,7 +90,7 @@ def _lesson_slots(program: Program | None) -> int:
     return program.classifier.lesson_slots if program and isinstance(program.classifier, Lamda) else 0
 
 
-def _clean_class(classes: Sequence[str]) -> int | None:
+def clean_class(classes: Sequence[str]) -> int | None:
     """The class in which the baseline may follow drift."""
     names = [name.casefold().replace("_", " ").replace("-", " ") for name in classes]
     return next((names.index(name) for name in _CLEAN_NAMES if name in names), None)

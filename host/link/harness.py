@@ -47,7 +47,7 @@ class Harness:
         return board
 
     def verify(self, model: Model | AnyPath, *data: AnyPath) -> Verification:
-        """Fails the test unless the board agrees with Python on these files, if any, and on the edge cases."""
+        """Fails the test unless the board agrees with Python on the edge cases and on any files."""
         __tracebackhide__ = True
         loaded = _loaded(model)
         program, dataset = loaded.program, loaded.read(data) if data else None

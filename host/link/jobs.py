@@ -44,7 +44,7 @@ class Job:
         expected = self.expected[row]
         return {
             self.names[i]: (number(expected, i), number(actual, i))
-            for i in np.flatnonzero(expected != actual)
+            for i in np.flatnonzero(expected != actual).tolist()
         }
 
 

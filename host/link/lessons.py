@@ -8,11 +8,12 @@ from functools import reduce
 import numpy as np
 
 from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.judgement import STEPS_PER_SPREAD
 from fuzzynose.codegen.lamda.lessons import Lesson, Lessons
-from fuzzynose.codegen.verdict import Status
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.limits import MAX_CLASSES
 from fuzzynose.link.board import Board
+from fuzzynose.link.firmware import clean_class
 from fuzzynose.link.protocol import LABEL_BYTES, Area, Kind, ModelKind
 from fuzzynose.link.samples import Sample
 from fuzzynose.link.session import Session, patiently
@@ -20,6 +21,7 @@ from fuzzynose.model.file import Model
 from fuzzynose.text import counted
 
 _TAKEN_SHARE = 0.8  # of samples that must be named as one other class for a lesson to threaten it
+_MIDST = (3 * STEPS_PER_SPREAD // 2) ** 2  # the distance of one and a half spreads
 _FLASH_IT = (
     "Save what it knows with `fuzzynose teach --model MODEL -o TAUGHT`, then run `fuzzynose flash TAUGHT`"
 )
@@ -72,15 +74,19 @@ def pupil_for(board: Board, name: str) -> int:
 
 
 def require_distinct(name: str, lesson: Sequence[Sample]) -> None:
-    """Refuse a smell that lies within another class's envelope: the board would lose that class to it."""
+    """Refuse clean air, or a smell in the midst of another class, which the board would then lose."""
     rivals = Counter(
-        each.smell for each in lesson if each.status == Status.OK and each.distance and each.smell != name
+        each.smell
+        for each in lesson
+        if each.smell
+        and each.smell != name
+        and (0 < each.distance <= _MIDST or clean_class([each.smell]) is not None)
     )
     for rival, count in rivals.most_common(1):
         if count >= _TAKEN_SHARE * len(lesson):
             raise InputError(
-                f'"{name}" smells like "{rival}" in {count} of {counted(len(lesson), "sample")}, and teaching it would '
-                "spoil that class. Bring the smell closer and try again, or insist with --force."
+                f'"{name}" smells like "{rival}" in {count} of {counted(len(lesson), "sample")}, and '
+                "teaching it would spoil that class. Bring the smell closer, or insist with --force."
             )
 
 
@@ -119,7 +125,7 @@ def _lessons_in(session: Session, board: Board) -> Lessons:
 
 
 def _store(board: Board, wanted: Lessons, change: Callable[[Session], None], pupil: int = 0) -> Lessons:
-    """Each attempt starts from what is stored, so a reset can neither lose a lesson nor have it count twice."""
+    """Each attempt starts from what is stored, so a reset neither loses a lesson nor counts it twice."""
 
     def attempt() -> bool:
         session = Session(board, pupil)
@@ -135,7 +141,7 @@ def _store(board: Board, wanted: Lessons, change: Callable[[Session], None], pup
 
     if not any(patiently(attempt) for _ in range(8)):
         raise DeviceError(
-            f"{board.name}: does not keep what it saves. Check its power supply; its EEPROM may be worn out."
+            f"{board.name}: does not keep what it saves. Check its power; its EEPROM may be worn out."
         )
     board.forget_names()
     board.set_mode(board.mode)

@@ -15,7 +15,7 @@ _BUSY = "another program has it open. Close any serial monitor, plotter or other
 
 def find_port() -> str:
     """The one USB serial device that is plugged in."""
-    found = sorted(port for port in comports() if port.vid is not None)
+    found = [port for port in comports() if port.vid is not None]
     if not found:
         raise DeviceError(
             "No board is plugged in. Use a USB cable that carries data, or name a port with --port; "
@@ -27,7 +27,7 @@ def find_port() -> str:
     return found[0].device
 
 
-def open_serial(url: str, baud: int = BAUD) -> serial.SerialBase:
+def open_serial(url: str, baud: int = BAUD) -> serial.Serial:
     """A device or pyserial URL, whose reads give up after a few milliseconds."""
     try:
         return serial.serial_for_url(
@@ -40,7 +40,7 @@ def open_serial(url: str, baud: int = BAUD) -> serial.SerialBase:
 
 
 def _explain(error: OSError) -> str:
-    # On Windows, pyserial gives no errno but quotes the error, and a busy port is one to which access is denied.
+    # On Windows, pyserial quotes the error without its errno, and denies access to a busy port.
     if error.errno == errno.ENOENT or "FileNotFoundError" in str(error):
         return "no such port. Check the cable, or leave out --port to have the board found."
     if error.errno in (errno.EBUSY, errno.EAGAIN) or "PermissionError" in str(error):

@@ -20,7 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 @pytest.fixture
 def nose(request: pytest.FixtureRequest, tmp_path_factory: pytest.TempPathFactory) -> Iterator["Harness"]:
-    """The board that --port names, or sim:native: nose.flash(model), nose.verify(model, *data), nose.connect(model)."""
+    """The board that --port names, or sim:native: it has flash, verify and connect."""
     from fuzzynose.link.harness import Harness
 
     option = request.config.getoption

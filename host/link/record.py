@@ -13,7 +13,7 @@ from fuzzynose.link.board import Board
 from fuzzynose.link.protocol import Mode
 from fuzzynose.link.recording import Recording, heading
 from fuzzynose.link.samples import Hindrance
-from fuzzynose.link.waiting import Tell, sound_samples, take_baseline
+from fuzzynose.link.waiting import UNSETTLED, Tell, attended_samples, take_baseline
 
 CLEAN_AIR = "clean air"
 FAIR_RECORDINGS = 3  # one to score on, and two so that a model sees how recordings differ
@@ -24,7 +24,7 @@ _RECOVERED = 0.05  # of the response, or three times the noise
 class Row(NamedTuple):
     seconds: float
     values: Mapping[str, float]  # by heading
-    is_settled: bool = True  # False while the heaters warm up
+    is_settled: bool = True  # False while the heaters warm up or a channel fails
 
 
 class Source(NamedTuple):
@@ -73,16 +73,16 @@ def board_source(board: Board, tell: Tell) -> Source:
 
 def _board_rows(board: Board, tell: Tell) -> Iterator[Row]:
     """Starts once the heaters are warm, after taking a baseline if the board needs one and has none."""
-    for sample in sound_samples(board, tell):
+    for sample in attended_samples(board, tell):
         if sample.cause == Hindrance.NO_BASELINE:
             tell("The board has no baseline yet. Keep the air clean while it takes one.")
             take_baseline(board, tell)
-        if sample.cause not in (Hindrance.HEATING, Hindrance.TAKING_BASELINE):
+        if sample.cause not in UNSETTLED:
             break
     headings = [heading(channel.name, channel.unit) for channel in board.channels]
-    for sample in sound_samples(board, tell):
+    for sample in attended_samples(board, tell):
         values = dict(zip(headings, sample.values.values(), strict=True))
-        yield Row(sample.time_s, values, sample.cause != Hindrance.HEATING)
+        yield Row(sample.time_s, values, sample.cause not in UNSETTLED)
 
 
 class _Run:

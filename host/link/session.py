@@ -52,13 +52,11 @@ def patiently(work: Callable[[], T]) -> T:
             return work()
         except Refused as error:
             name = error.port
-    raise DeviceError(
-        f"{name}: keeps resetting. Check its power supply and cable; heaters draw more than USB gives."
-    )
+    raise DeviceError(f"{name}: keeps resetting. Check its power; heaters draw more than USB gives.")
 
 
 class Session:
-    """Starts with a fresh model state and the stored lessons. Raises Refused once the board has been reset."""
+    """Starts with a fresh state and the stored lessons. Raises Refused once the board has been reset."""
 
     def __init__(self, board: Board, pupil: int = 0) -> None:
         self._board, self._connection = board, board.connection

@@ -1,10 +1,15 @@
 """Where `stream` sends samples: to a live view, or line by line to another program."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TextIO
 
+import numpy as np
 from rich.live import Live
 
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.codegen.trees.rules import rules_for
 from fuzzynose.link.board import Board
 from fuzzynose.link.formats import FORMATS
 from fuzzynose.link.samples import Gap, Sample, samples
@@ -12,21 +17,32 @@ from fuzzynose.link.view import LiveView
 from fuzzynose.link.waiting import Tell
 
 
-def _events(board: Board, count: int | None) -> Iterator[Sample | Gap]:
+def _events(board: Board, count: int | None, features: bool = False) -> Iterator[Sample | Gap]:
     seen = 0
-    for event in samples(board):
+    for event in samples(board, features=features):
         yield event
         seen += isinstance(event, Sample)
         if seen == count:
             return
 
 
-def show_live(board: Board, count: int | None) -> None:
+def _with_rule(sample: Sample, program: Program) -> Sample:
+    rules = rules_for(program, np.array(sample.features, np.int16))
+    return replace(
+        sample, reason=next((str(rule) for rule in rules if rule.label == sample.smell), sample.reason)
+    )
+
+
+def show_live(board: Board, count: int | None, program: Program | None = None) -> None:
+    """Given the board's program, a tree's verdict is explained by its rule."""
+    trees = program if program and isinstance(program.classifier, Trees) else None
     board.require_sensors()
     view = LiveView(board.name, board.channels)
     with Live(view, refresh_per_second=8):
-        for event in _events(board, count):
-            view.add(event)
+        for event in _events(board, count, features=trees is not None):
+            view.add(
+                _with_rule(event, trees) if trees and isinstance(event, Sample) and event.smell else event
+            )
 
 
 def write_lines(board: Board, format: str, count: int | None, file: TextIO, tell: Tell) -> None:

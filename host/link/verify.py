@@ -111,7 +111,8 @@ class _Checker:
                     self._check(job, rows[first : first + size])
         if agreed is False and len(self.result.mismatches) == known:
             raise DeviceError(
-                f"{self._board.name}: {job.function} gave a wrong answer, and the right one when asked again. "
+                f"{self._board.name}: {job.function} gave a wrong answer, "
+                "and the right one when asked again. "
                 "Suspect the board's power supply, or a hook that overruns its memory."
             )
 

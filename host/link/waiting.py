@@ -10,27 +10,28 @@ from fuzzynose.link.samples import Gap, Hindrance, Sample, samples
 
 Tell = Callable[[str], None]
 
+UNSETTLED = (Hindrance.CHANNEL_FAILED, Hindrance.HEATING, Hindrance.TAKING_BASELINE)
 _MOST_FAULTS = 10  # in a row
 
 
-def sound_samples(board: Board, tell: Tell, features: bool = False) -> Iterator[Sample]:
-    """Those that are not faults. Tells of gaps and of each reason to wait, and gives up on a lasting fault."""
+def attended_samples(board: Board, tell: Tell, for_model: bool = False) -> Iterator[Sample]:
+    """Tells of gaps and of each reason to wait, and gives up on a channel that stays failed.
+
+    `for_model` adds the features, and gives up on the model's faults too.
+    """
     faults, told = 0, ""
-    for event in samples(board, features=features, wait=False):
+    for event in samples(board, features=for_model, wait=False):
         if isinstance(event, Gap):
             tell(f"Gap: {event.reason}.")
             continue
-        faults = faults + 1 if event.status == Status.FAULT else 0
+        is_fault = event.status == Status.FAULT if for_model else event.cause == Hindrance.CHANNEL_FAILED
+        faults = faults + 1 if is_fault else 0
         if faults == _MOST_FAULTS:
             raise DeviceError(f"{board.name}: {event.reason}. Check its wiring and its power.")
-        if (
-            event.status == Status.WARMING_UP
-            and event.reason != told
-            and event.cause != Hindrance.NO_BASELINE
-        ):
+        is_held_up = event.cause in UNSETTLED or (for_model and event.status == Status.WARMING_UP)
+        if is_held_up and not is_fault and event.reason != told:
             tell(f"Waiting: {(told := event.reason)}.")
-        if not faults:
-            yield event
+        yield event
 
 
 def take_baseline(board: Board, tell: Tell = lambda message: None) -> None:
@@ -43,8 +44,8 @@ def take_baseline(board: Board, tell: Tell = lambda message: None) -> None:
         )
     token = board.hello().baseline_token % 255 + 1
     board.connection.ask(Kind.BASELINE, token)
-    for sample in sound_samples(board, tell):
-        if sample.cause not in (Hindrance.TAKING_BASELINE, Hindrance.HEATING):
+    for sample in attended_samples(board, tell):
+        if sample.cause not in UNSETTLED:
             board.await_saved()
             if board.hello().baseline_token == token:
                 return
@@ -56,10 +57,10 @@ def gather_lesson(
 ) -> list[Sample]:
     """`count` samples with their features, from `settle_s` on."""
     lesson: list[Sample] = []
-    for sample in sound_samples(board, tell, features=True):
+    for sample in attended_samples(board, tell, for_model=True):
         if sample.cause == Hindrance.NO_BASELINE:
             raise DeviceError(f"{board.name}: {sample.reason}.")
-        if sample.status != Status.WARMING_UP and sample.time_s >= settle_s:
+        if sample.status in (Status.OK, Status.UNKNOWN) and sample.time_s >= settle_s:
             lesson.append(sample)
             progress(len(lesson), count)
             if len(lesson) == count:

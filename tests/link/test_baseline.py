@@ -127,9 +127,9 @@ def test_it_follows_drift_in_clean_air_but_not_a_smell_and_spares_the_store(base
     based.sense(AIR + np.rint(hours * [100, -100, 0]))
     based.read_s, writes = 1, based.writes
     based.listen(3 * 3600 - 5)
-    based.sense(AIR + [300, -300, 0])
+    based.sense(np.add(AIR, [300, -300, 0]))
     assert np.abs(ratios(based)).max() <= 2 and based.writes - writes <= 3 * 19
-    based.sense(AIR + [-200, -300, 0])
+    based.sense(np.add(AIR, [-200, -300, 0]))
     based.listen(3600)
     assert abs(ratios(based)[0] + 500) <= 2
     based.reset()

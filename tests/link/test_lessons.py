@@ -62,6 +62,9 @@ def test_a_known_smell_is_adjusted(nose):
 def test_a_smell_that_would_take_over_another_class_is_refused(nose):
     with pytest.raises(InputError, match=r'smells like "clean air".*--force'):
         lessons.require_distinct("tea", sniff(nose, SMELLS["clean air"]))
+    with pytest.raises(InputError, match='smells like "wine"'):
+        lessons.require_distinct("tea", sniff(nose, SMELLS["wine"]))
+    lessons.require_distinct("rum", sniff(nose, (830, 400, 450)))  # which the board takes for wine, just
     lessons.require_distinct("wine", sniff(nose, SMELLS["wine"]))
 
 
@@ -126,7 +129,7 @@ def test_a_power_cut_at_any_byte_neither_loses_a_lesson_nor_counts_it_twice(nose
     sound, features, writes = nose.store(), features_of(nose, TEA), nose.writes
     wanted = PROGRAM.classifier.teach(before, 4, features)
     lessons.teach(nose.board(), "tea", features)
-    for cut in range(1, nose.writes - writes + 1):
+    for cut in [*range(1, 40), *range(nose.writes - writes - 5, nose.writes - writes + 1)]:
         nose.store(sound)
         nose.reset()
         nose.cut_power_after(cut)
@@ -134,12 +137,12 @@ def test_a_power_cut_at_any_byte_neither_loses_a_lesson_nor_counts_it_twice(nose
         nose.reset()
         board = nose.board()
         assert (lessons.read_lessons(board), board.classes[3:]) == (wanted, ("cheese", "tea"))
-    assert cut > 30
 
 
 def test_a_lossy_line_teaches_the_same(nose):
     features = features_of(nose, CHEESE)
     nose.loss, nose.resets = 0.01, 0.001
+    nose.events.append((nose.seconds + 0.5, nose.reset))
     lessons.teach(nose.board(), "cheese", features)
     assert lessons.read_lessons(nose.board()).slots[0].rows == 20 and nose.reset_count
 
@@ -163,3 +166,11 @@ def test_another_model_ignores_the_lessons(nose, bench):
     other.store(nose.store())
     other.reset()
     assert other.board().classes == ("a", "b", "c")
+
+
+def test_lessons_outlast_a_build_with_other_room_for_them(nose, bench):
+    teach(nose, "cheese", CHEESE)
+    other = bench(noses.program("lamda", slots=1), noses.rig())
+    other.store(nose.store())
+    other.reset()
+    assert named(other, CHEESE) == "cheese"

@@ -1,4 +1,4 @@
-"""verify on the bench: it passes a sound board, catches a wrong one, and is misled by no fault of the line."""
+"""verify passes a sound board, catches a wrong one, and is misled by no fault of the line."""
 
 import re
 
@@ -47,9 +47,10 @@ def test_replay_returns_every_output(bench):
     readings, starts = (part[-70:] for part in hard_stream(program, 0, 70))
     starts[40] = True
     line = bench(program)
-    line.loss, line.resets = 0.01, 0.0002
+    line.loss = 0.01
+    line.events += [(seconds, line.reset) for seconds in (1, 3)]
     assert_same(replay(line.board(), readings, starts), Interpreter(program).run(readings, starts))
-    assert line.reset_count
+    assert line.reset_count == 2
 
 
 def test_one_wrong_bit_is_found_with_its_row_and_both_answers(bench):

@@ -65,7 +65,9 @@ class Bench:
         assert self._process.returncode == 0
 
     def board(self):
-        return Board(Connection("bench", self._open, lambda: self.seconds))
+        connection = Connection("bench", self._open, lambda: self.seconds)
+        connection.tag = int(self._rng.integers(256))
+        return Board(connection)
 
     def sense(self, values):
         """One sweep, or rows that are swept in turn."""

@@ -61,6 +61,7 @@ def program(kind="tree", classes=tuple(SMELLS), slots=2, centres=tuple(SMELLS.va
             centres=[np.add(centres[classes.index(name)], bias).tolist() for name in plain.classes],
             gains=[gains] * len(classes),
             new_class_gains=gains,
+            links=(0, 0, 0),
             limit=4000,
         ),
         confidence=Confidence(percents=(90,)),

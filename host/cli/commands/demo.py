@@ -38,7 +38,8 @@ def command(
         demo.record_smells(folder / "recordings")
         dataset = read_dataset([folder / "recordings"])
         say(
-            f"\n1. Recorded {', '.join(dataset.classes)}: {len(dataset.recording_names)} recordings of 4 gas sensors."
+            f"\n1. Recorded {', '.join(dataset.classes)}: "
+            f"{len(dataset.recording_names)} recordings of 4 gas sensors."
         )
 
         with progress("Training") as advance:
@@ -46,13 +47,12 @@ def command(
         model.save(folder / "model.json")
         program, accuracy = model.program, model.evaluation.accuracy if model.evaluation else 0
         say(
-            f"2. Trained: {program.classifier.summary}; {accuracy:.1%} right on recordings that it had not seen."
+            f"2. Trained: {program.classifier.summary}; "
+            f"{accuracy:.1%} right on recordings that it had not seen."
         )
 
         simulated = stack.enter_context(simulate(target, program, demo.RIG))
-        say(
-            f"3. Built for sim:{target}{'' if target == 'uno' else ', since the AVR tools are not installed'}."
-        )
+        say(f"3. Built for sim:{target}{'' if target == 'uno' else ', as there are no AVR tools'}.")
         dataset = model.read([folder / "recordings"])
         with connect(simulated.port) as board, progress("Verifying") as advance:
             result = verify(board, program, program.encode(dataset.values), dataset.starts, advance)

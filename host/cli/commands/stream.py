@@ -30,14 +30,13 @@ def command(
     from fuzzynose.cli.live import connect_live
     from fuzzynose.link.streaming import show_live, write_lines
 
-    with connect_live(port, model, rig) as (board, _), suppress(KeyboardInterrupt):
+    with connect_live(port, model, rig) as (board, loaded), suppress(KeyboardInterrupt):
         chosen = format or ("live" if sys.stdout.isatty() else "csv")
         if plotter is not None:
             board.set_plotter(plotter)
-            note(
-                f"{board.name} now prints for {'the Serial Plotter' if plotter else 'a serial monitor'}, at 115200 baud."
-            )
+            reader = "the Serial Plotter" if plotter else "a serial monitor"
+            note(f"{board.name} now prints for {reader}, at 115200 baud.")
         elif chosen == "live":
-            show_live(board, count)
+            show_live(board, count, loaded.program if loaded else None)
         else:
             write_lines(board, chosen, count, sys.stdout, note)

@@ -27,7 +27,10 @@ def command(
     dataset, program = loaded.read(data), loaded.program
     for line in dataset.notes:
         note(line)
-    with connect(port, program, rig and load_rig(rig), optimize) as board, progress("Verifying") as advance:
+    with (
+        connect(port, program, load_rig(rig) if rig else None, optimize) as board,
+        progress("Verifying") as advance,
+    ):
         result = verify(board, program, program.encode(dataset.values), dataset.starts, advance)
 
     if json:
