@@ -46,6 +46,7 @@ class Case:
     entries: Sequence[Entry]
     targets: Sequence[Target] = ()
     extras: Callable[[], Iterable[Entry]] = tuple  # peers that no target names; --check leaves them out
+    binding: bool = True  # False if a missed target is published, and is not a failure
 
 
 def library_sources(program: Program, optimize: Optimize) -> dict[str, str]:

@@ -11,8 +11,10 @@ import typer
 from numpy.typing import NDArray
 
 from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.program import encode
 from fuzzynose.data.dataset import Column, Dataset, LabelSource, Recipe
 from fuzzynose.data.reading import read_dataset
+from fuzzynose.training.channels import fit_channels
 
 SAMPLE_ROWS = 500
 _HUERTA_FILE = Path("huerta", "huerta_1min.csv")
@@ -60,9 +62,18 @@ def coffee(data: Path) -> Table:
 
 @cache
 def three_places(data: Path) -> Table:
-    """The gas channels: the two in parts per million or billion halved, to fit, and the four in volts times 100."""
+    """The gas channels: co2 and voc1 halved, to fit, and the four in volts times 100."""
     columns = ["co2", "voc1", "voc2", "no2", "eth", "co"]
     return _read("three-places", data / "three-places", "file", columns, gains=[0.5, 0.5, 100, 100, 100, 100])
+
+
+@cache
+def solvents(data: Path) -> Table:
+    """Three sensors, scaled as `train` scales them."""
+    dataset = read_dataset([data / "as-saved" / "semicolons"], Recipe())
+    whole = np.isfinite(dataset.values).all(axis=1)
+    rows = encode(fit_channels(dataset.columns, dataset.values), dataset.values[whole])
+    return Table("solvents", rows, dataset.labels[whole])
 
 
 def huerta_dense(data: Path, fold: int = 223) -> Dataset:

@@ -72,7 +72,11 @@ def _plot(cases: Mapping[str, Result]) -> str:
     """Cycles against flash, a panel for each case."""
     height = max(1, math.ceil(len(cases) / _PLOT_COLUMNS))
     figure = Figure(figsize=(9, 1 + 2.4 * height), layout="constrained")
-    names = list(dict.fromkeys(name for result in cases.values() for name in result.rows))
+    names = list(
+        dict.fromkeys(
+            name for result in cases.values() for name in result.rows if not name.endswith("with bands")
+        )
+    )
     legend = {}
     for position, (title, result) in enumerate(cases.items(), 1):
         axes = figure.add_subplot(height, _PLOT_COLUMNS, position, xscale="log", yscale="log")
@@ -80,7 +84,7 @@ def _plot(cases: Mapping[str, Result]) -> str:
         axes.tick_params(which="minor", labelbottom=False, labelleft=False)
         axes.grid(which="both", alpha=0.2)
         for name, row in result.rows.items():
-            if row.avr:
+            if row.avr and name in names:
                 marker, size = ("*", 170) if row.exact else ("osD^vPX"[names.index(name) % 7], 40)
                 legend[name] = axes.scatter(
                     row.avr.flash, row.avr.cycles, size, f"C{names.index(name)}", marker=marker

@@ -25,6 +25,7 @@ class Row(BaseModel):
 class Result(BaseModel):
     rows: dict[str, Row]
     targets: tuple[Target, ...]
+    binding: bool = True
 
     def figure(self, target: Target) -> float:
         """What `target` limits."""
@@ -33,7 +34,7 @@ class Result(BaseModel):
 
     def faults(self, before: "Result | None") -> Iterator[str]:
         """Wrong answers, missed targets, and our costs that have risen since `before`."""
-        for target in self.targets:
+        for target in self.targets if self.binding else ():
             if (figure := self.figure(target)) > target.at_most:
                 of = f" of {target.peer}'s" if target.peer else ""
                 yield f"{target.entry}: {target.metric} is {figure:.4g}{of}, over {target.at_most:.4g}"
@@ -44,8 +45,9 @@ class Result(BaseModel):
                 if now and now.agreement < 1:
                     yield f"{name}: agrees with Python on {now.agreement:.1%} of the rows on {chip}"
                 for metric in _EXACT_METRICS if now and then else ():
-                    if getattr(now, metric) > getattr(then, metric):
-                        yield f"{name}: {metric} on {chip} rose from {getattr(then, metric)} to {getattr(now, metric)}"
+                    old, new = getattr(then, metric), getattr(now, metric)
+                    if new > old:
+                        yield f"{name}: {metric} on {chip} rose from {old} to {new}"
 
     def _avr(self, entry: str, metric: str) -> float:
         return float(getattr(self.rows[entry].avr, metric))
@@ -63,7 +65,7 @@ def run_case(case: Case, with_extras: bool) -> Result:
         rows[entry.name] = Row(
             exact=entry.exact, avr=avr, rv32=measure(entry, "rv32") if avr and entry.rv32 else None
         )
-    return Result(rows=rows, targets=tuple(case.targets))
+    return Result(rows=rows, targets=tuple(case.targets), binding=case.binding)
 
 
 def tool_versions() -> dict[str, str]:

@@ -1,6 +1,7 @@
 """Granular trees and forests, beside the peers' plain ones with the same limit on leaves."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -50,6 +51,8 @@ def cases(data: Path) -> Iterator[Case]:
     ):
         yield _tree_case(table, leaves)
         yield _forest_case(table)
+    for case in (_tree_case(datasets.solvents(data), 128), _forest_case(datasets.solvents(data))):
+        yield replace(case, binding=False)
 
 
 def _tree_case(table: Table, leaves: int) -> Case:
@@ -72,7 +75,7 @@ def _forest_case(table: Table) -> Case:
         peers.emlearn_inline(EMLEARN, plain, table.sample),
     ]
     title = f"Forest of {TREES} trees of {FOREST_LEAVES} leaves, {table.name}"
-    return Case(title, entries, FOREST_TARGETS + NO_STATIC_RAM, partial(_more_peers, plain, table))
+    return Case(title, entries, FOREST_TARGETS + NO_STATIC_RAM, partial(_more_forests, plain, table))
 
 
 def _ours(estimator: Any, table: Table) -> list[Entry]:
@@ -90,6 +93,12 @@ def _more_trees(plain: Any, table: Table) -> Iterator[Entry]:
     granulator = FuzzyGranulator().fit(table.rows)
     on_granules = clone(plain).fit(granulator.transform(table.rows), table.labels)
     yield peers.emlearn_on_granules("expf granules, then emlearn", granulator, on_granules, table.sample)
+
+
+def _more_forests(plain: Any, table: Table) -> Iterator[Entry]:
+    for entry in _ours(FuzzyForestClassifier(TREES, FOREST_LEAVES, bands=True, random_state=0), table):
+        yield replace(entry, name=f"{entry.name}, with bands")
+    yield from _more_peers(plain, table)
 
 
 def _more_peers(plain: Any, table: Table) -> Iterator[Entry]:

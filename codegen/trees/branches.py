@@ -1,6 +1,5 @@
 """The speed layout: each tree as nested comparisons."""
 
-from collections import Counter
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -125,10 +124,10 @@ def _demand(tree: Tree) -> list[dict[int, float]]:
     """For each subtree, what it is worth to have each feature in a variable."""
     demand: list[dict[int, float]] = []
     for split, share in zip(tree.splits, tree.shares, strict=True):
-        worth = Counter({split.feature: share + _COLD_WEIGHT})
+        worth = {split.feature: share + _COLD_WEIGHT}
         for child in (split.inside, split.outside):
-            if child >= 0:
-                worth.update(demand[child])
+            for feature, more in demand[child].items() if child >= 0 else ():
+                worth[feature] = worth.get(feature, 0) + more
         demand.append(worth)
     return demand
 

@@ -17,7 +17,7 @@ _PARTS = 32
 
 
 class Constants(NamedTuple):
-    """A feature's granules as C holds them. Distances are from `low`, shifted left by `zoom` to fill 16 bits."""
+    """Granules as C holds them. Distances are from `low`, shifted left by `zoom` to fill 16 bits."""
 
     low: int
     high: int

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Scale
+from fuzzynose.codegen.trees.balance import Pieces, TreeBuilder
 from fuzzynose.codegen.trees.granules import Granules
 from fuzzynose.codegen.trees.model import MAX_TREES, Trees
-from fuzzynose.codegen.trees.tree import ANY_VALUE, Split, Tree
+from fuzzynose.codegen.trees.tree import ANY_VALUE, Tree
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
 
@@ -70,9 +71,7 @@ def _lower_tree(nodes: "Nodes", tests: NDArray[np.int64]) -> Tree:
     """Drops each bound that an ancestor implies, and each split that cannot change the vote."""
     left, right = nodes.left.tolist(), nodes.right.tolist()
     features, lows, highs = tests.tolist()
-    rows = nodes.rows
-    percents = np.rint(100 * rows[nodes.left] / rows).astype(int).tolist()
-    lowered = (~nodes.vote).tolist()
+    votes, rows = nodes.vote.tolist(), nodes.rows.tolist()
 
     known: dict[int, dict[int, tuple[int, int]]] = {
         0: {}
@@ -93,13 +92,17 @@ def _lower_tree(nodes: "Nodes", tests: NDArray[np.int64]) -> Tree:
             outside = (high + 1 if low == INT16_MIN else least, low - 1 if high == INT16_MAX else most)
             known[left[node]] = {**bounds, features[node]: inside}
             known[right[node]] = {**bounds, features[node]: outside}
-        reached.append((node, Split(features[node], low, high, left[node], right[node], percents[node])))
+        reached.append((node, low, high))
 
-    splits: list[Split] = []
-    for node, (feature, low, high, inside, outside, percent) in reversed(reached):
-        if lowered[inside] == lowered[outside]:
-            lowered[node] = lowered[inside]
+    builder = TreeBuilder()
+    built: dict[int, Pieces] = {}
+
+    def take(node: int) -> Pieces:
+        return built.pop(node, None) or Pieces([~votes[node]], [rows[node]])
+
+    for node, low, high in reversed(reached):
+        if left[node] == right[node]:
+            built[node] = take(left[node])
         else:
-            lowered[node] = len(splits)
-            splits.append(Split(feature, low, high, lowered[inside], lowered[outside], percent))
-    return Tree.of(lowered[0], splits)
+            built[node] = builder.join(features[node], low, high, take(left[node]), take(right[node]))
+    return builder.finish(take(0))

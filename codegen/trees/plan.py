@@ -25,6 +25,7 @@ class TreesPlan:
     table: Table | None
     branches: list[Branches]
     counts_by_class: bool
+    winning_votes: list[int]  # that no other class can beat; half is enough for class 0, which wins ties
     has_far_features: bool
     flash_bytes: int
     stack_bytes: int
@@ -49,7 +50,8 @@ def plan_trees(trees: Sequence[Tree], feature_count: int, class_count: int, opti
         if is_forest:
             flash += sum(_counting_bytes(tree, counts_by_class) for tree in branches)
     stack = _STACK + class_count * is_forest
-    return TreesPlan(table, branches, counts_by_class, feature_count > NEAR_FEATURES, flash, stack)
+    winning = [(len(trees) + 1) // 2] + [len(trees) // 2 + 1] * (class_count - 1)
+    return TreesPlan(table, branches, counts_by_class, winning, feature_count > NEAR_FEATURES, flash, stack)
 
 
 def _counting_bytes(tree: Branches, counts_by_class: bool) -> int:

@@ -16,7 +16,7 @@ from fuzzynose.errors import InputError
 
 @dataclass(frozen=True)
 class Rule:
-    """One leaf. Its text is, for example, "if R3 is low (under 8.2) and R7 is medium (3.1 to 4.5) then wine"."""
+    """One leaf. It prints as "if R3 is low (under 8.2) and R7 is medium (3.1 to 4.5) then wine"."""
 
     tree: int
     label: str
@@ -69,7 +69,7 @@ def _phrases(clause: Clause, quantity: Quantity, mean: float) -> Iterator[str]:
 
     def number(integer: int) -> str:
         decimals = max(0, math.ceil(round(math.log10(quantity.scale.per_unit), 9)))
-        return np.format_float_positional(quantity.scale.decode(integer), decimals, trim="-")
+        return np.format_float_positional(float(quantity.scale.decode(integer)), decimals, trim="-")
 
     def span(low: int, high: int) -> str:
         return f"{number(low)}{unit}" if low == high else f"{number(low)} to {number(high)}{unit}"

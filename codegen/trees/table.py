@@ -5,8 +5,9 @@ link. The subtree for "below" comes straight after it. A leaf takes no node: it 
 
 With few classes a leaf link is two nibbles, the verdicts above and below, where the class count means "read
 on". With more, it is the class below; or classes + the class below, with the class above in one more byte;
-or 2 x classes + the class above. Links from `first_skip` up say how far to skip to the subtree for "above",
-and the last one says that the distance follows.
+or 2 x classes + 1 + the class above. Links from `first_skip` up say how far to skip to the subtree for
+"above". `far_link` says that the distance follows; it lies among the leaf links, so only the way out of the
+loop checks for it.
 """
 
 from collections.abc import Sequence
@@ -54,11 +55,11 @@ class Format:
 
     @property
     def first_skip(self) -> int:
-        return 16 * (self.class_count + 1) if self.has_nibbles else 3 * self.class_count
+        return 16 * (self.class_count + 1) if self.has_nibbles else 3 * self.class_count + 1
 
     @property
     def far_link(self) -> int:
-        return (1 << 8 * self.link_bytes) - 1
+        return 15 if self.has_nibbles else 2 * self.class_count
 
     @property
     def far_padding(self) -> int:
@@ -73,7 +74,7 @@ class Format:
 
     def skip(self, distance: int) -> bytes:
         link = self.first_skip + distance // self.skip_unit
-        if link < self.far_link:
+        if link < 1 << 8 * self.link_bytes:
             return self._link(link)
         far = (distance + self.far_padding).to_bytes(self.far_bytes, "little")
         return self._link(self.far_link) + far + bytes(self.far_padding)
@@ -84,7 +85,7 @@ class Format:
         if self.has_nibbles:
             return self._link(16 * (~above if above < 0 else classes) + (~below if below < 0 else classes))
         if below >= 0:
-            return self._link(2 * classes + ~above)
+            return self._link(2 * classes + 1 + ~above)
         return self._link(~below) if above >= 0 else self._link(classes + ~below) + bytes([~above])
 
     def _link(self, link: int) -> bytes:

@@ -90,14 +90,16 @@ class FGDTClassifier(GranularClassifier):
         weights: NDArray[np.float64],
         groups: ArrayLike | None,
     ) -> NDArray[np.float64]:
-        """The validation error at each size. A best-first tree holds every smaller one, so a fold fits once."""
+        """The error at each size. A best-first tree holds every smaller one, so a fold fits once."""
         unpruned = clone(self).set_params(prune=False, max_leaves=self.max_leaves or max(2, len(readings)))
         curves = []
         for train, held in _folds(classes, groups):
             fitted = unpruned.fit(readings[train], classes[train], weights[train])
             curves.append(fitted._errors_as_grown(readings[held], classes[held], weights[held]))
         sizes = max(2, *map(len, curves))
-        errors: NDArray[np.float64] = sum(np.pad(curve, (0, sizes - len(curve)), "edge") for curve in curves)
+        errors: NDArray[np.float64] = np.sum(
+            [np.pad(one, (0, sizes - len(one)), "edge") for one in curves], axis=0
+        )
         return errors[1:] / float(weights.sum())
 
     def _errors_as_grown(

@@ -23,7 +23,8 @@ class FuzzyForestClassifier(GranularClassifier):
     max_leaves : the most leaves in a tree; None grows until the leaves are pure
     max_features : how many axes a split draws from; a feature has one axis, or two with `bands`
     min_samples_leaf, max_depth, criterion, n_jobs : as in scikit-learn's ExtraTreesClassifier
-    bands : whether the medium granule is on offer; a band can cost the board two comparisons
+    bands : whether the medium granule is on offer, besides low and high. A band costs the board two
+        comparisons, and in a forest it bought no accuracy on held-out recordings
     """
 
     _parameter_constraints: ClassVar[dict[str, list[object]]] = {
@@ -40,7 +41,7 @@ class FuzzyForestClassifier(GranularClassifier):
         min_samples_leaf: int = 1,
         max_depth: int | None = None,
         criterion: Literal["entropy", "gini"] = "entropy",
-        bands: bool = True,
+        bands: bool = False,
         n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:

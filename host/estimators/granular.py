@@ -53,7 +53,7 @@ class Axes:
         return (self.origin[self.is_band] - self.origin[~self.is_band]) * self.gain[self.is_band]
 
     def position(self, values: NDArray[Any], columns: NDArray[np.intp] | slice) -> NDArray[np.float32]:
-        """Where readings lie on those axes. It never falls as a reading rises; a band splits its magnitude."""
+        """Where readings lie on those axes. It never falls as they rise; a band splits its magnitude."""
         clamped = np.clip(values, self.low[columns], self.high[columns])
         clamped -= self.origin[columns]
         clamped *= self.gain[columns]

@@ -46,14 +46,16 @@ def grow(
         order[axis] = np.argsort(column)
         column.sort()
     class_count = int(classes.max()) + 1
-    narrow_classes = classes.astype(np.uint8 if class_count <= 256 else np.uint32)
+    narrow_classes: NDArray[np.uint8 | np.uint32] = classes.astype(
+        np.uint8 if class_count <= 256 else np.uint32
+    )
     goes_left = np.empty(len(classes), dtype=np.bool_)
     nodes: list[_Node] = []
     frontier: list[tuple[float, int]] = []
 
     def add(start: int, end: int, depth: int) -> int:
         rows = order[0, start:end]
-        totals = np.bincount(narrow_classes[rows], weights[rows], class_count)
+        totals = np.bincount(narrow_classes[rows], weights[rows], class_count).astype(np.float64)
         node = _Node(start, end, depth, int(totals.argmax()), _impurity(totals))
         if np.count_nonzero(totals) > 1 and depth != max_depth:
             node.axis, node.cut, impurity = _best_cut(

@@ -9,7 +9,7 @@ from fuzzynose.errors import InputError
 
 
 def parse_reading(text: str, inputs: Sequence[Channel]) -> list[float]:
-    """From "R1=9.8, R2=7.1" in any order, or "9.8, 7.1" in that of `inputs`, to values in the user's units."""
+    """From "R1=9.8, R2=7.1" in any order, or "9.8, 7.1" in that of `inputs`, to the user's values."""
     names = [channel.name for channel in inputs]
     given = [[part.strip() for part in item.rpartition("=")[::2]] for item in text.split(",")]
     cells = {name or default: cell for (name, cell), default in zip(given, names, strict=False)}

@@ -42,7 +42,7 @@ def test_granules_are_named_after_a_data_frames_columns():
     assert list(granules) == ["R1_low", "R1_medium", "R1_high", "R2_low", "R2_medium", "R2_high"]
 
 
-@pytest.mark.parametrize("estimator", [FGDTClassifier(), FuzzyForestClassifier(3)])
+@pytest.mark.parametrize("estimator", [FGDTClassifier(), FuzzyForestClassifier(3, bands=True)])
 def test_every_split_is_a_threshold_on_one_granule(estimator):
     readings, labels = smells(400)
     estimator.set_params(random_state=0).fit(readings, labels)
@@ -147,7 +147,7 @@ def test_a_forest_works_in_a_searched_pipeline_of_data_frames():
     readings, labels = smells(400, noise=0.05)
     frame, names = pd.DataFrame(readings, columns=["R1", "R2", "idle"]), np.array(list("abcd"))[labels]
     pipeline = make_pipeline(
-        StandardScaler().set_output(transform="pandas"), FuzzyForestClassifier(random_state=0)
+        StandardScaler().set_output(transform="pandas"), FuzzyForestClassifier(bands=True, random_state=0)
     )
     search = GridSearchCV(pipeline, {"fuzzyforestclassifier__max_leaves": [2, 32]}, cv=2).fit(frame, names)
     forest = search.best_estimator_[-1]

@@ -12,6 +12,7 @@ from fuzzynose.codegen.library import render_library
 from fuzzynose.codegen.trees.lowering import lower_trees
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.table import AVR_ARRAY_BYTES
+from fuzzynose.codegen.trees.tree import Split, Tree
 from fuzzynose.files import write_folder
 from tests.support.c import WARNINGS
 from tests.support.trees import c_answers, program_around, python_answers, random_trees
@@ -110,14 +111,19 @@ def test_a_mega_is_right_on_both_sides_of_the_largest_array(count, is_table, tmp
 
 
 @pytest.mark.parametrize("optimize", ["speed", "size"])
-def test_a_tree_as_deep_as_its_rows_exports_without_recursion(optimize, tmp_path):
+def test_3000_sorted_rows_with_alternating_labels(optimize, tmp_path):
     rows, labels = np.arange(3000, dtype=np.int16)[:, None], np.arange(3000) % 2
-    trees = lower_trees(FGDTClassifier(bands=False).fit(rows, labels), [Scale()])
-    trees = Trees.model_validate_json(trees.model_dump_json())
-    assert len(trees.trees[0].shares) == 2999
-    assert sum(trees.trees[0].shares) > 100
-    assert all(line.depth < 20 for line in trees.plan("speed").branches[0].lines)
-    assert_array_equal(c_answers(trees, optimize, "mega", tmp_path, rows[::7].copy())[:, 0], labels[::7])
+    trees = lower_trees(FGDTClassifier().fit(rows, labels), [Scale()])
+    assert_array_equal(c_answers(trees, optimize, "mega", tmp_path, rows[::7])[:, 0], labels[::7])
+
+
+@pytest.mark.parametrize("optimize", ["speed", "size"])
+def test_a_tree_3000_deep_needs_no_recursion_and_no_nesting(optimize, tmp_path):
+    chain = [Split(node % 2, INT16_MIN, node, node - 1, ~(node % 3), 99) for node in range(3000)]
+    trees = Trees(class_count=3, granules=random_trees(0, 1, 0, 2, 1).granules, trees=[Tree.of(2999, chain)])
+    assert Trees.model_validate_json(trees.model_dump_json()) == trees
+    assert all(line.depth == 0 for line in trees.plan("speed").branches[0].lines)
+    assert_c_matches(trees, optimize, "mega", tmp_path, hard_rows(trees, (0, 3000), 60))
 
 
 @pytest.mark.parametrize("optimize", ["speed", "size"])

@@ -14,7 +14,7 @@ SCALES = [
     Scale(per_unit=0.07, offset=460_000),
     Scale(per_unit=977.3, offset=1e7),  # float32 cannot tell these values apart
 ]
-ESTIMATORS = [FGDTClassifier(40, random_state=0), FuzzyForestClassifier(4, 30, random_state=0)]
+ESTIMATORS = [FGDTClassifier(40, random_state=0), FuzzyForestClassifier(4, 30, bands=True, random_state=0)]
 
 
 def smells(rng, scales, spread):
@@ -66,6 +66,13 @@ def test_a_split_that_cannot_change_the_vote_is_dropped():
     estimator = FGDTClassifier(2).fit([[0], [0], [0], [1], [1], [1]], [0, 0, 0, 0, 0, 1])
     assert estimator.n_leaves_ == 2
     assert lower_trees(estimator, [Scale()]).split_count == 0
+
+
+def test_a_chain_of_splits_on_one_feature_is_halved_instead():
+    rows, labels = np.arange(1024, dtype=np.int16)[:, None], np.arange(1024) % 2
+    trees = lower_trees(FGDTClassifier(bands=False).fit(rows, labels), [Scale()])
+    assert sum(trees.trees[0].shares) == 10
+    assert_array_equal(trees.classify(rows), labels)
 
 
 def test_classes_are_numbered_as_in_the_estimator():
