@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from rich.console import Console, Group
+from rich.control import Control
 from rich.live import Live
 from rich.progress_bar import ProgressBar
 from rich.text import Text
@@ -31,9 +32,13 @@ class TerminalGuide:
             return lambda: True
         self._console.bell()
         self.tell(f"{message}, then press Enter.")
-        listener = threading.Thread(target=sys.stdin.readline, daemon=True)
+        listener = threading.Thread(target=self._await_enter, daemon=True)
         listener.start()
         return lambda: not listener.is_alive()
+
+    def _await_enter(self) -> None:
+        sys.stdin.readline()
+        self._console.control(Control.move(y=-1))  # back over the echo, to where the live display ends
 
     def show(self, phase: str, share: float, row: Row) -> None:
         self._phase, self._share = phase, share

@@ -29,9 +29,10 @@ def find_port() -> str:
 
 def open_serial(url: str, baud: int = BAUD) -> serial.Serial:
     """A device or pyserial URL, whose reads give up after a few milliseconds."""
+    write_timeout = None if url.startswith("rfc2217:") else _WRITE_TIMEOUT_S  # pyserial supports none there
     try:
         return serial.serial_for_url(
-            url, baudrate=baud, timeout=_READ_TIMEOUT_S, write_timeout=_WRITE_TIMEOUT_S, exclusive=True
+            url, baudrate=baud, timeout=_READ_TIMEOUT_S, write_timeout=write_timeout, exclusive=True
         )
     except ValueError as error:
         raise InputError(f"--port {url}: {error}. Name a device, a pyserial URL or sim:uno.") from error

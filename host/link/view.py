@@ -5,8 +5,8 @@ import re
 from collections import deque
 from collections.abc import Mapping, Sequence
 
+from rich.bar import Bar
 from rich.console import Console, ConsoleOptions, Group, RenderResult
-from rich.progress_bar import ProgressBar
 from rich.table import Table
 from rich.text import Text
 
@@ -94,9 +94,9 @@ class LiveView:
         bars.add_column(justify="right")
         bars.add_column(ratio=1)
         best = sorted(sample.scores, key=sample.scores.__getitem__, reverse=True)[:_MOST_BARS]
-        for name in sorted(best):
+        for name in sorted(best) if sample.status != Status.FAULT else ():
             colour = "green" if name == sample.smell else "grey62"
-            bar = ProgressBar(1, sample.scores[name], complete_style=colour, finished_style=colour)
+            bar = Bar(1, 0, sample.scores[name], color=colour)
             bars.add_row(_plain(name), f"{sample.scores[name]:.2f}", bar)
         verdict = Text.assemble((f" {sample.status.word} ", f"bold reverse {_COLOURS[sample.status]}"), " ")
         if sample.smell is not None:
