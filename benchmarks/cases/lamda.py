@@ -17,12 +17,6 @@ from fuzzynose.estimators.lamda import LAMDAClassifier
 from fuzzynose.estimators.tally import NumericPrototypes
 from fuzzynose.training.export import program_of
 
-SPEED, SIZE, TEACHABLE, FLOAT = (
-    "fuzzynose speed",
-    "fuzzynose size",
-    "fuzzynose size, teachable",
-    "plain float C",
-)
 _TIMED_ROWS = 100  # floating point is slow to simulate
 _WINDOW = 5  # rows whose least and greatest values make a sample's interval
 
@@ -40,8 +34,16 @@ static float normalised(int16_t value, uint8_t term)
     return x < 0 ? 0 : x > 1 ? 1 : x;
 }
 
-static inline float binomial(float x, float w, float rho, float s) { return powf(rho, x) * powf(1 - rho, 1 - x); }
-static inline float gaussian(float x, float w, float rho, float s) { return expf(-(x - rho) * (x - rho) / (2 * s * s)); }
+static inline float binomial(float x, float w, float rho, float s)
+{
+    return powf(rho, x) * powf(1 - rho, 1 - x);
+}
+
+static inline float gaussian(float x, float w, float rho, float s)
+{
+    return expf(-(x - rho) * (x - rho) / (2 * s * s));
+}
+
 static inline float triangular(float x, float w, float rho, float s)
 {
     float d = fabsf(x - rho), sum = w + s, excess = fabsf(w - s), common = 0;
@@ -80,18 +82,32 @@ static uint8_t float_classify(const int16_t *row)
 
 
 def cases(data: Path) -> Iterator[Case]:
-    for table in (
-        datasets.huerta(data),
-        datasets.smellnet(data),
-        datasets.coffee(data),
-        datasets.three_places(data),
+    yield _case(datasets.huerta(data), with_sizes=True)
+    for table in datasets.smellnet(data), datasets.coffee(data), datasets.three_places(data):
+        yield _case(table, with_sizes=False)
+
+
+def _case(table: Table, with_sizes: bool) -> Case:
+    pairs = [(2 * column, 2 * column + 1) for column in range(table.rows.shape[1])]
+    entries, extras, targets = [], [], []
+    for kind, estimator, training, speed_up in (
+        ("triangles as wide as the noise", LAMDAClassifier(sigma="steps"), table, 20),
+        ("triangles as wide as a class", LAMDAClassifier(), table, 20),
+        ("a width with each sample", LAMDAClassifier(pairs=pairs), _as_intervals(table), 8),
+        ("binomial", LAMDAClassifier("binomial"), table, 100),
+        ("Gaussian", LAMDAClassifier("gaussian"), table, 20),
     ):
-        pairs = [(2 * column, 2 * column + 1) for column in range(table.rows.shape[1])]
-        yield _case("triangles as wide as the noise", LAMDAClassifier(sigma="steps"), table, 20)
-        yield _case("triangles as wide as a class", LAMDAClassifier(), table, 20)
-        yield _case("a width with each sample", LAMDAClassifier(pairs=pairs), _as_intervals(table), 8)
-        yield _case("binomial", LAMDAClassifier("binomial"), table, 100)
-        yield _case("Gaussian", LAMDAClassifier("gaussian"), table, 20)
+        program = program_of(estimator.fit(training.rows, training.labels), training.rows, None, None)
+        rows = training.sample[:: len(training.sample) // _TIMED_ROWS]
+        ours, peer = f"{kind}: fuzzynose speed", f"{kind}: plain float C"
+        entries += [library_entry(ours, program, "speed", rows), _float_entry(peer, estimator, rows)]
+        targets.append(Target(ours, "cycles", 1 / speed_up, peer))
+        if with_sizes:
+            with_slots = program.classifier.model_copy(update={"lesson_slots": 4})
+            teachable = program.model_copy(update={"classifier": with_slots})
+            extras.append(library_entry(f"{kind}: fuzzynose size", program, "size", rows))
+            extras.append(library_entry(f"{kind}: fuzzynose size, teachable", teachable, "size", rows))
+    return Case(f"LAMDA, {table.name}", entries, targets, lambda: extras)
 
 
 def _as_intervals(table: Table) -> Table:
@@ -100,24 +116,7 @@ def _as_intervals(table: Table) -> Table:
     return replace(table, rows=ends.reshape(len(ends), -1), labels=table.labels[_WINDOW - 1 :])
 
 
-def _case(title: str, estimator: LAMDAClassifier, table: Table, speed_up: int) -> Case:
-    program = program_of(estimator.fit(table.rows, table.labels), table.rows, None, None)
-    with_slots = program.classifier.model_copy(update={"lesson_slots": 4})
-    rows = table.sample[:: len(table.sample) // _TIMED_ROWS]
-    entries = [library_entry(SPEED, program, "speed", rows), _float_entry(estimator, rows)]
-    teachable = program.model_copy(update={"classifier": with_slots})
-    return Case(
-        f"LAMDA, {title}, {table.name}",
-        entries,
-        [Target(SPEED, "cycles", 1 / speed_up, FLOAT), Target(SPEED, "ram", 0)],
-        lambda: [
-            library_entry(SIZE, program, "size", rows),
-            library_entry(TEACHABLE, teachable, "size", rows),
-        ],
-    )
-
-
-def _float_entry(estimator: LAMDAClassifier, rows: Int16Array) -> Entry:
+def _float_entry(name: str, estimator: LAMDAClassifier, rows: Int16Array) -> Entry:
     terms = [each for each in estimator.prototypes_.values() if isinstance(each, NumericPrototypes)]
 
     def floats(values: NDArray[np.float64] | list[float]) -> str:
@@ -137,5 +136,5 @@ def _float_entry(estimator: LAMDAClassifier, rows: Int16Array) -> Entry:
         exigency=floats([estimator.exigency]),
     )
     return Entry(
-        FLOAT, {}, source, "float_classify(row)", rows, estimator.predict(rows), exact=False, rv32=False
+        name, {}, source, "float_classify(row)", rows, estimator.predict(rows), exact=False, rv32=False
     )

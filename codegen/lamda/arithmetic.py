@@ -39,7 +39,7 @@ OVERLAPS = np.rint(16384 * _CLOSENESS**2 / (2 - _CLOSENESS**2)).astype(np.int64)
 def _interpolate(table: Integers, at: Integers) -> Integers:
     """`table` falls, and `at` is in 256ths of an entry."""
     start = table[at >> 8]
-    return start - ((start - table[(at >> 8) + 1]) * (at & 255) + 128 >> 8)
+    return np.asarray(start - ((start - table[(at >> 8) + 1]) * (at & 255) + 128 >> 8))
 
 
 def _costs() -> Integers:

@@ -36,7 +36,7 @@ def sharpness_of(term: Term, formula: Formula) -> int:
 
 
 def constants_of(term: Term) -> Integers:
-    """A row for each class and the pooled one: shares, or the centre and what gives the adequacy its shape."""
+    """A row for each class and the pooled one: shares, or the centre and the adequacy's shape."""
     if isinstance(term, CategoryTerm):
         return np.array(term.shares, dtype=np.int64)
     centres, widths = np.array(term.centres, dtype=np.int64), np.array(term.widths, dtype=np.int64)

@@ -53,8 +53,8 @@ def _category_term(tally: CategoryTally, feature: int, scale: Scale) -> Category
     codes = scale.encode(tally.categories).tolist()
     if len(codes) > MAX_CATEGORIES or len(set(codes)) < len(codes):
         raise InputError(
-            f"Column {feature + 1} has {len(codes)} categories, and a model tells at most {MAX_CATEGORIES} apart, "
-            "each by a 16-bit integer. Merge some, or leave the column out."
+            f"Column {feature + 1} has {len(codes)} categories, and a model tells at most {MAX_CATEGORIES} "
+            "apart, each by a 16-bit integer. Merge some, or leave the column out."
         )
     shares = tuple(_rounded(row * FULL_SCORE, 0, FULL_SCORE) for row in tally.prototypes().shares)
     return CategoryTerm(feature=feature, codes=tuple(codes), shares=shares, tally=tally)
@@ -75,7 +75,7 @@ def _numeric_term(tally: NumericTally, features: Sequence[int], scales: Sequence
 
 
 def _axis(prototypes: NumericPrototypes, feature: int, scale: Scale) -> tuple[Axis, Floats]:
-    """Also the axis's rounding error at each centre. A centre that shares it keeps its distance from samples."""
+    """Also its rounding error at each centre. A centre that shares it keeps its distance from samples."""
     start = (prototypes.low - scale.offset) * scale.per_unit
     step = ONE / (prototypes.span * scale.per_unit)
     anchor = min(max(math.ceil(start), FAILED), INT16_MAX)

@@ -66,9 +66,8 @@ class Run:
 
 
 class LamdaPlan:
-    arithmetic = arithmetic
-    lessons = lessons
-    Formula = Formula
+    # Templates take their constants from these.
+    arithmetic, lessons, all_formulas = arithmetic, lessons, Formula
 
     def __init__(self, model: "Lamda", optimize: Optimize, quick: bool) -> None:
         """`quick` asks for the quick route, where the model allows it."""

@@ -40,12 +40,12 @@ class Axis(Frozen):
         return self
 
     def stretch(self, steps: Integers) -> Integers:
-        return np.minimum(steps * self.gain + 32768 >> 16, REACH - ONE)
+        return np.asarray(np.minimum(steps * self.gain + 32768 >> 16, REACH - ONE))
 
     def locate(self, values: Int16Array) -> Integers:
         """Positions, not yet clipped to the range."""
         steps = values.astype(np.int64) - self.anchor
-        return self.origin + np.sign(steps) * self.stretch(np.abs(steps))
+        return np.asarray(self.origin + np.sign(steps) * self.stretch(np.abs(steps)))
 
 
 class NumericTerm(Frozen):
@@ -66,6 +66,8 @@ class NumericTerm(Frozen):
             raise ValueError("centres must lie between floor and ceiling")
         if self.is_pair and not self.is_interval:
             raise ValueError("only an interval has two ends")
+        if self.tally and (self.tally.adequacy, self.tally.is_pair) != (self.adequacy, self.is_pair):
+            raise ValueError("the tally is of another kind of term")
         return self
 
     @property

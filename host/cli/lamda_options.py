@@ -14,7 +14,8 @@ Adequacy = Annotated[
     typer.Option(
         "--adequacy",
         metavar="[C=]KIND",
-        help="LAMDA: binomial, gaussian, crisp, triangular or qualitative; for all columns or for one. Repeatable.",
+        help="LAMDA: binomial, gaussian, crisp, triangular or qualitative; "
+        "for all columns or for one. Repeatable.",
     ),
 ]
 Connective = Annotated[
@@ -33,8 +34,8 @@ Sigma = Annotated[
     typer.Option(
         "--sigma",
         metavar="[C=]SIGMA",
-        help="LAMDA: the noise that sets an interval's width, in the column's unit. `noise` measures it from row "
-        "to row; the default, `spread`, is the spread within classes. Repeatable.",
+        help="LAMDA: the noise that sets an interval's width, in the column's unit. `noise` measures it "
+        "from row to row; the default, `spread`, is the spread within classes. Repeatable.",
     ),
 ]
 ConfidenceInterval = Annotated[
@@ -53,7 +54,8 @@ Similarity = Annotated[
     typer.Option(
         "--similarity",
         metavar="FILE",
-        help="LAMDA: a CSV matrix of how alike categories are, with the column's name in its corner. Repeatable.",
+        help="LAMDA: a CSV matrix of how alike categories are, with the column's name in its corner. "
+        "Repeatable.",
     ),
 ]
 KeepFeatures = Annotated[

@@ -56,7 +56,7 @@ def crisp(x: Floats, width: Floats, rho: Floats, rho_width: Floats) -> Floats:
 
 def _similarity(common: Floats, union: Floats, distance: Floats) -> Floats:
     overlap = np.where(union == 0, distance == 0, _quotient(common, union, 0))
-    return (overlap + 1 - distance) / 2
+    return np.asarray((overlap + 1 - distance) / 2)
 
 
 def marginal(adequacy: NumericAdequacy, x: Floats, width: Floats, rho: Floats, rho_width: Floats) -> Floats:

@@ -21,26 +21,26 @@ _MEMBAS_CELLS = 1 << 22  # `fit` weighs features on evenly spaced rows that have
 
 
 class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """Compares each feature with each class's prototype, and joins those adequacies with a fuzzy connective.
+    """Compares each feature with each class's prototype, and joins the adequacies with a connective.
 
     NaN leaves a feature out. A column that never varies is left out too. Columns are given by position or,
     in a data frame, by name.
 
     Parameters
     ----------
-    adequacy : "triangular", "crisp", "gaussian", "binomial", "qualitative", or a list with one for each column.
+    adequacy : "triangular", "crisp", "gaussian", "binomial", "qualitative", or a list of them by column.
         Whatever the one word says, a column of text is qualitative and a pair is crisp or triangular.
     connective : "minmax" or "probabilistic".
     exigency : from 0, where one good feature is enough, to 1, where all must be good.
     limit : the global adequacy under which a sample is `unclassifiable`.
     column_adequacy : {column: adequacy}, the exceptions to `adequacy`.
     pairs : [(lower column, upper column)], each of them one interval. Default: columns named X_lo and X_hi.
-    sigma : the noise that gives an interval its width; for all columns, for each, or {column: sigma}. A number,
-        "spread" (the default: the pooled spread within classes) or "steps" (from consecutive rows).
+    sigma : the noise that gives an interval its width; for all columns, for each, or {column: sigma}.
+        A number, "spread" (the default: the pooled spread within classes) or "steps" (from row to row).
     confidence_interval : the length of the noise's 95% confidence interval, in place of `sigma`.
     widen : whether interval prototypes grow with their class's spread.
     similarity : {column: {(category, category): 0..1}}.
-    max_features, min_weight : keep at most so many features, and only those with more MEMBAS weight than that.
+    max_features, min_weight : keep at most so many features, and only those with more MEMBAS weight.
 
     Attributes
     ----------
@@ -133,14 +133,14 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def predict_proba(self, X: ArrayLike) -> Floats:
         """The global adequacies as shares of their sum. They are not calibrated."""
         adequacies = np.maximum(self.global_adequacy(X), np.finfo(np.float64).tiny)
-        return np.divide(adequacies, adequacies.sum(axis=1, keepdims=True))
+        return np.asarray(adequacies / adequacies.sum(axis=1, keepdims=True))
 
     def unclassifiable(self, X: ArrayLike, half_widths: ArrayLike | None = None) -> NDArray[np.bool_]:
         """True where no class reaches `limit`."""
-        return np.less(self.global_adequacy(X, half_widths).max(axis=1), self.limit)
+        return np.asarray(self.global_adequacy(X, half_widths).max(axis=1) < self.limit)
 
     def membas(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Floats:
-        """A MEMBAS weight for each feature of `prototypes_`: how far it favours the true class over its rival."""
+        """A weight for each feature of `prototypes_`: how far it favours the true class over its rival."""
         values = self.encode(X)
         if not np.isin(y, self.classes_).all():
             raise InputError("y: has classes that the model does not know. Leave their rows out.")

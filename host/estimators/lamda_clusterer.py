@@ -27,10 +27,10 @@ _TIE = 1e-12  # of a rank, for rounding errors
 
 
 class LAMDAClusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
-    """Takes rows in order. Each joins the most adequate cluster, unless the non-informative class does as well.
+    """Rows join, in order, the most adequate cluster, unless the non-informative class does as well.
 
-    That class has its centre at 0.5 and equal shares for all categories. When it wins, a cluster opens halfway
-    between it and the row. A higher exigency gives more clusters. NaN leaves a column out.
+    That class has its centre at 0.5 and equal shares for all categories. When it wins, a cluster opens
+    halfway between it and the row. NaN leaves a column out.
 
     Parameters
     ----------
@@ -46,6 +46,9 @@ class LAMDAClusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
     labels_ : the cluster that each of the last rows joined; -1 for a row with no values.
     cluster_centers_ : in the columns' own units; for a qualitative column, the commonest category.
     """
+
+    _centres: Floats  # the non-informative class, and then the clusters
+    _counts: Floats
 
     def __init__(
         self,
@@ -130,7 +133,7 @@ class LAMDAClusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
         sizes = [len(each) for each in self._categories.values()]
         self._firsts = np.cumsum([0, *sizes])
         shares = [1 / size for size in sizes for _ in range(size)]
-        self._centres = np.array([[0.5] * len(self._numeric) + shares])  # the non-informative class is first
+        self._centres = np.array([[0.5] * len(self._numeric) + shares])
         self._counts = np.ones_like(self._centres)
 
     def _points(self, values: Floats) -> Floats:

@@ -74,7 +74,7 @@ def as_numbers(table: NDArray[Any], categories: Mapping[int, Sequence[str]], nam
             ]
         except ValueError as error:
             raise InputError(
-                f"column {names[column]}: {error}. Use NaN for a missing value, or make the column qualitative."
+                f"column {names[column]}: {error}. Use NaN for a missing value, or make it qualitative."
             ) from error
     return numbers
 

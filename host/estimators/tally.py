@@ -105,7 +105,7 @@ class NumericTally(Frozen):
 
         def merged(old: Floats, new: Floats) -> Floats:
             sums = old_weights * old + np.bincount(labels, weights * new, len(totals))
-            return sums / np.where(totals > 0, totals, 1)
+            return np.asarray(sums / np.where(totals > 0, totals, 1))
 
         means = merged(old_means, x)
         variances = merged(self.variances + np.square(old_means - means), np.square(x - means[labels]))
@@ -160,6 +160,9 @@ class CategoryTally(Frozen):
     def _check_lengths(self) -> Self:
         if any(len(row) != len(self.categories) for row in self.counts):
             raise ValueError("a tally needs a count for each category")
+        named = {category for *pair, _ in self.similarities for category in pair}
+        if self.rows and not named <= set(self.categories):
+            raise ValueError("similarities must be between the tally's categories")
         return self
 
     @property
@@ -168,7 +171,7 @@ class CategoryTally(Frozen):
 
     @property
     def varies(self) -> bool:
-        return np.count_nonzero(np.sum(self.counts, axis=0)) > 1
+        return int(np.count_nonzero(np.sum(self.counts, axis=0))) > 1
 
     def rearranged(self, order: Labels) -> Self:
         counts = (*self.counts, (0.0,) * len(self.categories))

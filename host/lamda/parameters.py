@@ -5,6 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, get_args
 
+import numpy as np
+
+from fuzzynose.codegen.lamda.terms import MAX_CATEGORIES
 from fuzzynose.data.cells import parse_number
 from fuzzynose.data.dataset import Column, Dataset
 from fuzzynose.data.roles import find_column
@@ -46,6 +49,8 @@ def lamda_parameters(options: LamdaOptions, dataset: Dataset) -> tuple[dict[str,
     if sigmas or lengths or options.widen:
         _require_intervals(adequacies, sigmas, lengths, dataset.columns)
 
+    _require_few_categories(adequacies, dataset)
+
     similarities = {}
     for path in options.similarity or ():
         place, similarities_here, column = read_similarity(path, dataset.columns)
@@ -82,7 +87,7 @@ def _those_set(parameters: dict[str, Any]) -> dict[str, Any]:
 
 
 def _assignments(option: str, texts: Sequence[str] | None, columns: Sequence[Column]) -> dict[int, str]:
-    """Each value by the place of its column, or by _ALL. A list with a value for each column needs no names."""
+    """Each value by its column's place, or by _ALL. A list of one for each column needs no names."""
     names = [column.name for column in columns]
     found: dict[int, str] = {}
     for text in texts or ():
@@ -126,6 +131,16 @@ def _adequacies(
     return {lower_ends.get(place, place): adequacy for place, adequacy in adequacies.items()}
 
 
+def _require_few_categories(adequacies: dict[int, str], dataset: Dataset) -> None:
+    for place, (column, values) in enumerate(zip(dataset.columns, dataset.values.T, strict=True)):
+        is_qualitative = adequacies.get(place, adequacies.get(_ALL)) == "qualitative"
+        if is_qualitative and (count := len(np.unique(values[~np.isnan(values)]))) > MAX_CATEGORIES:
+            raise InputError(
+                f"{column.name}: has {count:,} different values, and a qualitative column may have "
+                f"{MAX_CATEGORIES}. Give it another adequacy, as in --adequacy {column.name}=gaussian."
+            )
+
+
 def _widths(option: str, texts: Sequence[str] | None, dataset: Dataset) -> dict[int, float | str]:
     words = _NOISE_WORDS if option == "--sigma" else {}
     widths: dict[int, float | str] = {}
@@ -144,7 +159,7 @@ def _widths(option: str, texts: Sequence[str] | None, dataset: Dataset) -> dict[
 def _require_intervals(
     adequacies: dict[int, str], sigmas: dict[int, Any], lengths: dict[int, Any], columns: Sequence[Column]
 ) -> None:
-    """Widths ask for intervals: crisp ones for a confidence interval and triangles for a sigma, as in the paper."""
+    """As in the paper, a confidence interval asks for crisp intervals, and a sigma for triangles."""
     general = adequacies.setdefault(_ALL, "crisp" if lengths and not sigmas else "triangular")
     kinds = [
         "qualitative" if column.categories else adequacies.get(place, general)
@@ -153,8 +168,12 @@ def _require_intervals(
     wrong = [
         place for place in (sigmas | lengths) if place != _ALL and kinds[place] not in HALF_WIDTH_PER_SIGMA
     ]
-    has_pairs = interval_pairs([column.name for column in columns])
-    if wrong or not (has_pairs or HALF_WIDTH_PER_SIGMA.keys() & kinds):
+    pairs = interval_pairs([column.name for column in columns])
+    if ends := [place for pair in pairs for place in pair if place in sigmas | lengths]:
+        raise InputError(
+            f"{columns[ends[0]].name}: is one end of an interval, which has its own width. Give it none."
+        )
+    if wrong or not (pairs or HALF_WIDTH_PER_SIGMA.keys() & kinds):
         place = wrong[0] if wrong else 0
         raise InputError(
             f"{columns[place].name}: is {kinds[place]}, and only intervals have a width. "

@@ -57,7 +57,8 @@ def updated(model: Model, dataset: Dataset) -> tuple[Model, int]:
     usable = (dataset.labels != UNLABELLED) & (statuses <= Status.UNKNOWN)
     if not usable.any():
         raise InputError(
-            "No row has a class and sound readings past the model's warm-up. See what `fuzzynose predict` makes of them."
+            "No row has a class and sound readings past the model's warm-up. "
+            "See what `fuzzynose predict` makes of them."
         )
     features, names = features[usable], np.array(dataset.classes)[dataset.labels[usable]]
     scales = [quantity.scale for quantity in program.feature_quantities]

@@ -16,6 +16,18 @@ from fuzzynose.sim.bare import compile_bare, run_bare
 from tests.support.c import WARNINGS, compile_c, run_c
 
 KINDS = ("binomial", "gaussian", "crisp", "triangular", "qualitative", "crisp pair", "triangular pair")
+# Centre and half-width of two intervals; the triangles' intersection; the triangular and crisp adequacies.
+INTERVAL_VECTORS = [
+    ((0.5, 0.2), (0.5, 0.2), 0.2, 1, 1),
+    ((0.4, 0.2), (0.5, 0.2), 0.1125, 0.645652, 0.8),
+    ((0.3, 0.2), (0.6, 0.3), 0.04, 0.393478, 0.625),
+    ((0.5, 0.1), (0.5, 0.3), 0.1, 0.666667, 0.666667),
+    ((0.4, 0.1), (0.5, 0.3), 0.0875, 0.59, 0.666667),
+    ((0.3, 0.1), (0.5, 0.3), 0.05, 0.471429, 0.666667),
+    ((0.2, 0.1), (0.8, 0.2), 0, 0.2, 0.35),
+    ((0.4, 0), (0.5, 0.3), 0, 0.45, 0.5),
+    ((0.5, 0), (0.5, 0), 0, 1, 1),
+]
 CLASSIFY, SCORE, INTERVALS, TEACH = range(4)
 
 _HOST_PORT = r"""
@@ -27,7 +39,7 @@ static int bare_read(void) { int byte = getchar(); if (byte == EOF) exit(0); ret
 # Reads a command, a label, features and half-widths. Answers with the words that CLamda unpacks.
 _MAIN = r"""
 #include "model.h"
-static uint16_t get(void) { uint16_t low = (uint16_t)bare_read(); return (uint16_t)(low | (unsigned)bare_read() << 8); }
+static uint16_t get(void) { unsigned low = bare_read(); return (uint16_t)(low + 256u * bare_read()); }
 static void put(uint16_t word) { bare_write((uint8_t)word); bare_write((uint8_t)(word >> 8)); }
 static model_lessons lessons;
 static int16_t row[MODEL_FEATURE_COUNT];
@@ -53,6 +65,12 @@ int main(void)
     }
 }
 """
+
+
+def integrated_intersection(distance, width, other_width):
+    """The area under both of two triangles, by the trapezoid rule."""
+    x = np.linspace(-width, width, 20001)
+    return np.trapezoid(np.minimum(1 - abs(x) / width, 1 - abs(x - distance) / other_width).clip(0), x)
 
 
 def draw(rng, kinds, classes=3, rows=60, **parameters):

@@ -1,10 +1,27 @@
 """The generated C against its Python twin, bit for bit."""
 
+import subprocess
+
 import numpy as np
 import pytest
 
+from fuzzynose.codegen.library import render_library
 from fuzzynose.errors import InputError
-from tests.support.lamda import CLASSIFY, INTERVALS, KINDS, SCORE, TEACH, CLamda, draw, with_slots
+from fuzzynose.files import write_folder
+from fuzzynose.project.tools import find
+from tests.support.c import WARNINGS
+from tests.support.lamda import (
+    CLASSIFY,
+    INTERVALS,
+    KINDS,
+    SCORE,
+    TEACH,
+    CLamda,
+    avr_footprint,
+    draw,
+    program_of,
+    with_slots,
+)
 
 
 def assert_twins(model, rows, rng, folder, optimize, target="host"):
@@ -89,3 +106,39 @@ def test_256_features(tmp_path):
     _, model, _, rows = draw(rng, ["binomial"] * 256, connective="probabilistic")
     scores = CLamda(with_slots(model, 1), tmp_path).score(rows)
     np.testing.assert_array_equal(np.column_stack(scores), np.column_stack(model.score(rows)))
+
+
+@pytest.mark.parametrize("connective", ["minmax", "probabilistic"])
+def test_no_warning_as_c99_or_cpp11_at_any_level(connective, tmp_path):
+    _, model, _, _ = draw(np.random.default_rng(5), KINDS, connective=connective)
+    write_folder(tmp_path, render_library(program_of(with_slots(model, 2))))
+    avr = [find("avr-gcc"), "-mmcu=atmega328p"]
+    for compiler in (
+        ["g++", "-xc++", "-std=c++11", "-O2"],
+        [*avr, "-xc++", "-std=c++11", "-Os"],
+        [*avr, "-std=c99", "-O0"],
+        [*avr, "-std=c99", "-O2"],
+        [find("avr-gcc"), "-mmcu=attiny85", "-std=c99", "-Os"],  # has no multiplier
+    ):
+        subprocess.run([*compiler, *WARNINGS, "-c", "src/model_classifier.c"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize(
+    ("kinds", "classes", "connective", "slots", "optimize"),
+    [
+        (["triangular"] * 8, 3, "minmax", 0, "speed"),
+        (["triangular"] * 8, 3, "minmax", 4, "size"),
+        (["gaussian"] * 12, 50, "probabilistic", 2, "speed"),
+        (["gaussian"] * 30, 4, "minmax", 0, "size"),
+        (["binomial"] * 6, 10, "probabilistic", 0, "size"),
+        (["crisp pair"] * 4, 4, "minmax", 0, "speed"),
+        (KINDS * 2, 5, "probabilistic", 3, "speed"),
+        (KINDS, 2, "minmax", 3, "size"),
+    ],
+)
+def test_the_estimates_match_the_compiler(kinds, classes, connective, slots, optimize, tmp_path):
+    _, model, _, rows = draw(np.random.default_rng(6), kinds, classes, 200, connective=connective)
+    model = with_slots(model, slots)
+    flash, stack = avr_footprint(model, optimize, tmp_path, rows[:5])
+    assert model.plan(optimize).flash_bytes == pytest.approx(flash, rel=0.1)
+    assert stack <= model.plan(optimize).stack_bytes < stack + 90
