@@ -89,7 +89,7 @@ def _plot(cases: Mapping[str, Result]) -> str:
                 legend[name] = axes.scatter(
                     row.avr.flash, row.avr.cycles, size, f"C{names.index(name)}", marker=marker
                 )
-        axes.set_xlim(300, 300_000)
+        axes.set(xlim=(300, 300_000), ylim=(20, 100_000))
     figure.supylabel("mean cycles on an ATmega2560")
     for axes in figure.axes[-_PLOT_COLUMNS:]:
         axes.set_xlabel("bytes of flash")

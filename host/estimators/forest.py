@@ -5,7 +5,8 @@ from typing import ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.ensemble import ExtraTreesClassifier
+from sklearn.tree import ExtraTreeClassifier
+from sklearn.utils import check_random_state
 from sklearn.utils._param_validation import Interval
 
 from fuzzynose.estimators.granular import GranularClassifier
@@ -22,7 +23,7 @@ class FuzzyForestClassifier(GranularClassifier):
     n_trees : with one `random_state`, a smaller forest is the first trees of a larger one
     max_leaves : the most leaves in a tree; None grows until the leaves are pure
     max_features : how many axes a split draws from; a feature has one axis, or two with `bands`
-    min_samples_leaf, max_depth, criterion, n_jobs : as in scikit-learn's ExtraTreesClassifier
+    min_samples_leaf, max_depth, criterion : as in scikit-learn's ExtraTreesClassifier
     bands : whether the medium granule is on offer, besides low and high. A band costs the board two
         comparisons, and in a forest it bought no accuracy on held-out recordings
     """
@@ -42,7 +43,6 @@ class FuzzyForestClassifier(GranularClassifier):
         max_depth: int | None = None,
         criterion: Literal["entropy", "gini"] = "entropy",
         bands: bool = False,
-        n_jobs: int | None = None,
         random_state: int | np.random.RandomState | None = None,
     ) -> None:
         self.n_trees = n_trees
@@ -52,21 +52,23 @@ class FuzzyForestClassifier(GranularClassifier):
         self.max_depth = max_depth
         self.criterion = criterion
         self.bands = bands
-        self.n_jobs = n_jobs
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         readings, classes, weights = self._fit_granules(X, y, sample_weight)
-        forest = ExtraTreesClassifier(
-            self.n_trees,
-            criterion=self.criterion,
-            max_leaf_nodes=self.max_leaves,
-            max_features=self.max_features,
-            min_samples_leaf=self.min_samples_leaf,
-            max_depth=self.max_depth,
-            n_jobs=self.n_jobs,
-            random_state=self.random_state,
-        )
         table = self.axes_.project(readings)
-        self._adopt(forest.fit(table, classes, weights).estimators_, table, weights)
+        seeds = check_random_state(self.random_state).randint(np.iinfo(np.int32).max, size=self.n_trees)
+        # Not scikit-learn's ensemble: its bookkeeping slows a small fit, and is not safe in threads.
+        trees = [
+            ExtraTreeClassifier(
+                criterion=self.criterion,
+                max_leaf_nodes=self.max_leaves,
+                max_features=self.max_features,
+                min_samples_leaf=self.min_samples_leaf,
+                max_depth=self.max_depth,
+                random_state=seed,
+            ).fit(table, classes, weights, check_input=False)
+            for seed in seeds
+        ]
+        self._adopt(trees, table, weights)
         return self
