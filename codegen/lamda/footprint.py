@@ -9,59 +9,55 @@ from fuzzynose.codegen.lamda.formulas import Formula
 if TYPE_CHECKING:
     from fuzzynose.codegen.lamda.plan import LamdaPlan
 
-# Bytes of each part, fitted to avr-gcc 5.4 at -Os -flto over a few hundred random models.
+# Bytes of each part: a least-squares fit to avr-gcc 5.4, -Os -flto, over 300 random models.
 _PART_BYTES = {
-    "both routes": 0,
-    "category": 31,
+    "category": 32,
     "companion": 12,
-    "crisp": 146,
-    "far frame": 278,
-    "gaussian": 264,
-    "general": 0,
-    "general binomial": 440,
-    "general crisp": 35,
-    "general equal_triangles": 119,
-    "general extremes": 186,
-    "general gaussian": 0,
-    "general numbers": 536,
-    "general pairs": 351,
-    "general product": 157,
-    "general qualitative": 143,
-    "general triangular": 41,
-    "given widths": 76,
-    "inlined position": 121,
-    "inlined powers": 28,
-    "lessons": 870,
-    "logarithm": 204,
-    "overlap": 358,
-    "position": 45,
-    "product": 0,
-    "pruning": 107,
-    "quick": 298,
-    "quick binomial": 191,
-    "quick crisp": 46,
-    "quick equal_triangles": 113,
-    "quick extremes": 176,
-    "quick gaussian": 23,
-    "quick numbers": 29,
-    "quick pairs": 80,
-    "quick product": 89,
+    "crisp": 153,
+    "far frame": 76,
+    "gaussian": 224,
+    "general binomial": 393,
+    "general crisp": 52,
+    "general equal_triangles": 210,
+    "general extremes": 188,
+    "general numbers": 791,
+    "general pairs": 212,
+    "general product": 161,
+    "general qualitative": 164,
+    "general triangular": 114,
+    "given widths": 18,
+    "inlined position": 120,
+    "inlined powers": 26,
+    "lessons": 989,
+    "logarithm": 180,
+    "overlap": 262,
+    "position": 44,
+    "product": 50,
+    "pruning": 100,
+    "quick": 253,
+    "quick binomial": 192,
+    "quick crisp": 40,
+    "quick equal_triangles": 111,
+    "quick extremes": 153,
+    "quick gaussian": 89,
+    "quick numbers": 81,
+    "quick pairs": 85,
+    "quick product": 87,
     "quick qualitative": 142,
-    "quick triangular": 52,
-    "second product": 62,
-    "span": 4,
-    "taught numbers": 515,
-    "taught pairs": 80,
-    "term loops": 152,
+    "quick triangular": 140,
+    "second product": 55,
+    "span": 5,
+    "taught numbers": 314,
+    "taught pairs": 115,
+    "term loops": 139,
     "unrolled": 134,
-    "wide": 142,
+    "wide": 105,
 }
 
 
 def flash_bytes(plan: "LamdaPlan") -> int:
-    return table_bytes(plan) + sum(
-        _PART_BYTES.get(part, 0) * count for part, count in code_parts(plan).items()
-    )
+    counts = code_parts(plan)
+    return table_bytes(plan) + sum(size * counts[part] for part, size in _PART_BYTES.items())
 
 
 def table_bytes(plan: "LamdaPlan") -> int:
@@ -74,7 +70,7 @@ def table_bytes(plan: "LamdaPlan") -> int:
 
 def code_parts(plan: "LamdaPlan") -> Counter[str]:
     routes = ["quick"] * plan.has_quick + ["general"] * plan.links_general
-    parts = Counter(routes)
+    parts = Counter[str](quick=plan.has_quick)
     for route in routes:
         parts.update(f"{route} {formula.name.lower()}" for formula in plan.formulas)
         parts.update({f"{route} numbers": plan.has_numbers, f"{route} pairs": plan.has_pairs})
@@ -90,7 +86,6 @@ def code_parts(plan: "LamdaPlan") -> Counter[str]:
     parts["taught pairs"] += plan.is_teachable and plan.has_pairs
     parts["term loops"] += len(routes) * (len(plan.terms) > 1)
     parts["far frame"] += plan.links_general and len(plan.terms) > 10  # past the reach of one instruction
-    parts["both routes"] += len(routes) - 1
     parts["given widths"] += plan.links_general and plan.takes_widths
     if plan.has_quick:
         parts["pruning"] += plan.prunes
@@ -106,9 +101,9 @@ def code_parts(plan: "LamdaPlan") -> Counter[str]:
 
 
 def stack_bytes(plan: "LamdaPlan") -> int:
-    """Never less than the deepest call takes."""
-    quick = plan.has_quick * (60 + 2 * plan.sample_words)
-    return max(quick, plan.links_general * (120 + (4 + 2 * plan.has_widths) * len(plan.terms)))
+    """With a margin over the deepest call in those same models."""
+    quick = plan.has_quick * (70 + 2 * plan.sample_words)
+    return max(quick, plan.links_general * (140 + (4 + 2 * plan.has_widths) * len(plan.terms)))
 
 
 def _links_logarithms(plan: "LamdaPlan") -> bool:
