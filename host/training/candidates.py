@@ -47,7 +47,7 @@ class Candidate:
         if self.kind == "fgdt":
             return FGDTClassifier(self.leaves, random_state=seed)
         return FuzzyForestClassifier(
-            self.trees, self.leaves, max_features=0.5, criterion="gini", bands=False, random_state=seed
+            self.trees, self.leaves, max_features=0.5, criterion="gini", random_state=seed
         )
 
     @property
@@ -81,7 +81,8 @@ def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
     def all_of(kind: Kind) -> Iterator[Candidate]:
         leaves = max(32, 5 * len(dataset.classes) // 2)
         if kind == "forest":
-            for rank, name in enumerate(feature_sets("activity", "levels", "two-speed", "departures", "raw")):
+            names = feature_sets("activity", "levels", "two-speed", "departures") or feature_sets("raw")
+            for rank, name in enumerate(names):
                 shapes = [(_TREES, leaves), (_TREES // 2, 4 * leaves), (_TREES // 4, leaves)]
                 for trees, most in shapes if rank == 0 else shapes[:1]:
                     yield Candidate(kind, name, settings.max_leaves or most, settings.trees or trees)

@@ -11,9 +11,9 @@ from fuzzynose.codegen.quantities import quantities_of
 from fuzzynose.codegen.signals import needed_for
 from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.errors import InputError
-from fuzzynose.training.calibration import fit_envelope
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.channels import fit_channels
+from fuzzynose.training.envelope import fit_envelope
 from fuzzynose.training.export import lower, period_ms
 from fuzzynose.training.features import fit_features, warm_up_of
 from fuzzynose.training.settings import FeatureChoice

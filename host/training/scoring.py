@@ -33,7 +33,7 @@ class Outcomes:
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
-        parts = list(parts)
+        parts = list(parts) or [cls(**{field.name: np.empty(0, np.uint8) for field in fields(cls)})]
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
     def __getitem__(self, chosen: NDArray[Any]) -> Self:

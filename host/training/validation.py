@@ -1,14 +1,8 @@
-"""Running the search's choices on held-out rows, for calibration and for the figures that are reported."""
+"""Running the search's choices on held-out rows, for calibration and for the figures reported."""
 
-from dataclasses import replace
-
-import numpy as np
-
-from fuzzynose.codegen.judgement import FAR
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.verdict import Status
 from fuzzynose.model.evaluation import Evaluation
-from fuzzynose.training.calibration import calibrated
+from fuzzynose.training.calibration import Calibration
 from fuzzynose.training.fitting import NothingToLearn
 from fuzzynose.training.scoring import Outcomes, run, summarise
 from fuzzynose.training.search import Results, Search
@@ -30,12 +24,17 @@ class Validation:
 
     def calibrate(self, program: Program) -> Program:
         """`program` is the search's best, fitted on all rows."""
-        return self._calibrated(program, self._results.best())
+        return self._calibration(program, self._results.best()).program
 
     def evaluation(self) -> Evaluation | None:
         """None where there are too few rows to hold any out."""
         choices = {fold: entry for fold, entry in self._choices.items() if (entry, fold) in self._afresh}
-        afresh = [self._judged(entry, fold) for fold, entry in choices.items()]
+        afresh = [
+            self._calibration(self._results.entries[entry].program, entry, fold).judged(
+                self._afresh[entry, fold]
+            )
+            for fold, entry in choices.items()
+        ]
         if not any(len(each.rows) for each in afresh):
             return None
         carried = Outcomes.joined(self._carried[fold] for fold in choices) if self._has_state else None
@@ -58,19 +57,8 @@ class Validation:
         if self._has_state and entry == self._choices[fold]:
             self._carried[fold] = run(program, stream.back_to_back(fold), dataset.classes)
 
-    def _calibrated(self, program: Program, entry: int, blind_to: int = -1) -> Program:
-        folds = [fold for fold in self._choices if fold != blind_to and (entry, fold) in self._afresh]
-        if not folds:
-            return program
-        outcomes = Outcomes.joined(self._afresh[entry, fold] for fold in folds)
-        return calibrated(program, outcomes, self._false_rejection)
-
-    def _judged(self, entry: int, fold: int) -> Outcomes:
-        """The fold's outcomes, less sure where the other folds' limits would have made them so."""
-        program = self._calibrated(self._results.entries[entry].program, entry, blind_to=fold)
-        outcomes = self._afresh[entry, fold]
-        is_far = outcomes.distance > (program.envelope.limit if program.envelope else FAR)
-        rejected = (outcomes.status == Status.OK) & (
-            is_far | (outcomes.margin < program.confidence.least_margin)
+    def _calibration(self, program: Program, entry: int, blind_to: int = -1) -> Calibration:
+        parts = [each for (index, fold), each in self._afresh.items() if index == entry and fold != blind_to]
+        return Calibration(
+            program, Outcomes.joined(parts), self._search.dataset.classes, self._false_rejection
         )
-        return replace(outcomes, status=np.where(rejected, np.uint8(Status.UNKNOWN), outcomes.status))

@@ -87,7 +87,8 @@ def test_several_models_link_into_one_program_without_a_warning(compiler, tmp_pa
     calls = " | ".join(f"({name}_classify(row) >= {name.upper()}_CLASS_COUNT)" for name in names)
     (tmp_path / "use.c").write_text(f"{includes}int use(const int16_t *row) {{ return {calls}; }}\n")
     (tmp_path / "main.c").write_text(
-        f"{includes}int use(const int16_t *row);\nint main(void) {{ static int16_t row[99]; return use(row); }}\n"
+        f"{includes}int use(const int16_t *row);\n"
+        "int main(void) { static int16_t row[99]; return use(row); }\n"
     )
     flags = [*WARNINGS, "-Os", "-ffunction-sections", "-fdata-sections", "-Wl,--gc-sections"]
     subprocess.run([*COMPILERS[compiler], *flags, *tmp_path.rglob("*.c"), "-o", tmp_path / "run"], check=True)
