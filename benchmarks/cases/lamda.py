@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks import datasets
-from benchmarks.case import Case, Entry, Target, library_entry
+from benchmarks.case import Case, Entry, Target, library_entry, library_sources
 from benchmarks.datasets import Table
 from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.estimators.adequacy import MIN_RHO, MIN_WIDTH
 from fuzzynose.estimators.lamda import LAMDAClassifier
 from fuzzynose.estimators.tally import NumericPrototypes
@@ -107,6 +108,8 @@ def _case(table: Table, with_sizes: bool) -> Case:
             teachable = program.model_copy(update={"classifier": with_slots})
             extras.append(library_entry(f"{kind}: fuzzynose size", program, "size", rows))
             extras.append(library_entry(f"{kind}: fuzzynose size, teachable", teachable, "size", rows))
+    if with_sizes:
+        extras.append(_widths_as_an_argument(table))
     return Case(f"LAMDA, {table.name}", entries, targets, lambda: extras)
 
 
@@ -114,6 +117,23 @@ def _as_intervals(table: Table) -> Table:
     windows = np.lib.stride_tricks.sliding_window_view(table.rows, _WINDOW, axis=0)
     ends = np.stack([windows.min(axis=2), windows.max(axis=2)], axis=2)
     return replace(table, rows=ends.reshape(len(ends), -1), labels=table.labels[_WINDOW - 1 :])
+
+
+def _widths_as_an_argument(table: Table) -> Entry:
+    """The same intervals as a middle and a half-width, which each row holds in turn."""
+    estimator = LAMDAClassifier(sigma="steps").fit(table.rows, table.labels)
+    program, sample = program_of(estimator, table.rows, None, None), _as_intervals(table).sample
+    lows, highs = sample[:, ::2], sample[:, 1::2]
+    half_widths = (highs - lows) // 2
+    assert isinstance(program.classifier, Lamda)
+    return Entry(
+        "a width with each sample: fuzzynose, as an argument",
+        library_sources(program, "speed"),
+        "model.h",
+        "model_classify_intervals(row, (const uint16_t *)row + MODEL_FEATURE_COUNT, 0)",
+        np.hstack([lows + half_widths, half_widths]),
+        program.classifier.classify(lows + half_widths, half_widths),
+    )
 
 
 def _float_entry(name: str, estimator: LAMDAClassifier, rows: Int16Array) -> Entry:

@@ -16,11 +16,12 @@ _PART_BYTES = {
     "crisp": 153,
     "far frame": 76,
     "gaussian": 224,
+    "general": 350,
     "general binomial": 393,
     "general crisp": 52,
     "general equal_triangles": 210,
     "general extremes": 188,
-    "general numbers": 791,
+    "general numbers": 441,
     "general pairs": 212,
     "general product": 161,
     "general qualitative": 164,
@@ -28,7 +29,7 @@ _PART_BYTES = {
     "given widths": 18,
     "inlined position": 120,
     "inlined powers": 26,
-    "lessons": 989,
+    "lessons": 639,
     "logarithm": 180,
     "overlap": 262,
     "position": 44,
@@ -47,7 +48,7 @@ _PART_BYTES = {
     "quick triangular": 140,
     "second product": 55,
     "span": 5,
-    "taught numbers": 314,
+    "taught numbers": 664,
     "taught pairs": 115,
     "term loops": 139,
     "unrolled": 134,
@@ -70,7 +71,7 @@ def table_bytes(plan: "LamdaPlan") -> int:
 
 def code_parts(plan: "LamdaPlan") -> Counter[str]:
     routes = ["quick"] * plan.has_quick + ["general"] * plan.links_general
-    parts = Counter[str](quick=plan.has_quick)
+    parts = Counter(routes)
     for route in routes:
         parts.update(f"{route} {formula.name.lower()}" for formula in plan.formulas)
         parts.update({f"{route} numbers": plan.has_numbers, f"{route} pairs": plan.has_pairs})
