@@ -1,4 +1,4 @@
-"""Run by the root platformio.ini: trains a tree on simulated sensors, and writes its firmware for one board."""
+"""For the root platformio.ini: trains a tree on simulated sensors, and writes one board's firmware."""
 
 from pathlib import Path
 

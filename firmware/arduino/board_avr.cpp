@@ -23,8 +23,10 @@ void board_pin_drive(uint8_t pin, bool high)
     pinMode(pin, OUTPUT);
 }
 
-uint8_t board_store_read(uint16_t address) { return eeprom_read_byte(reinterpret_cast<uint8_t *>(address)); }
-void board_store_write(uint16_t address, uint8_t byte) { eeprom_update_byte(reinterpret_cast<uint8_t *>(address), byte); }
+static uint8_t *cell(uint16_t address) { return reinterpret_cast<uint8_t *>(address); }
+
+uint8_t board_store_read(uint16_t address) { return eeprom_read_byte(cell(address)); }
+void board_store_write(uint16_t address, uint8_t byte) { eeprom_update_byte(cell(address), byte); }
 void board_store_commit() { eeprom_busy_wait(); }
 
 #ifdef BOARD_OLD_BOOTLOADER

@@ -14,8 +14,10 @@
 
 BARE_INLINE uint8_t bare_read(void) { return GPIOR1; }
 BARE_INLINE void bare_write(uint8_t byte) { GPIOR1 = byte; }
-BARE_INLINE void bare_start(void) { __asm__ volatile("out %0, %1" ::"I"(_SFR_IO_ADDR(GPIOR0)), "r"((uint8_t)1) : "memory"); }
-BARE_INLINE void bare_stop(void) { __asm__ volatile("out %0, __zero_reg__" ::"I"(_SFR_IO_ADDR(GPIOR0)) : "memory"); }
+
+#define BARE_MARK "I"(_SFR_IO_ADDR(GPIOR0))
+BARE_INLINE void bare_start(void) { __asm__ volatile("out %0, %1" ::BARE_MARK, "r"((uint8_t)1) : "memory"); }
+BARE_INLINE void bare_stop(void) { __asm__ volatile("out %0, __zero_reg__" ::BARE_MARK : "memory"); }
 
 #else
 

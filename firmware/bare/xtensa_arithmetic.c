@@ -23,11 +23,13 @@ HELPER uint32_t __udivsi3(uint32_t dividend, uint32_t divisor)
     return quotient;
 }
 
+static uint32_t magnitude(int32_t value) { return value < 0 ? -(uint32_t)value : (uint32_t)value; }
+
 HELPER int32_t __divsi3(int32_t dividend, int32_t divisor)
 {
-    uint32_t quotient = __udivsi3(dividend < 0 ? -(uint32_t)dividend : dividend, divisor < 0 ? -(uint32_t)divisor : divisor);
+    uint32_t quotient = __udivsi3(magnitude(dividend), magnitude(divisor));
     return (dividend ^ divisor) < 0 ? -quotient : quotient;
 }
 
-HELPER uint32_t __umodsi3(uint32_t dividend, uint32_t divisor) { return dividend - __udivsi3(dividend, divisor) * divisor; }
-HELPER int32_t __modsi3(int32_t dividend, int32_t divisor) { return dividend - __divsi3(dividend, divisor) * divisor; }
+HELPER uint32_t __umodsi3(uint32_t a, uint32_t b) { return a - __udivsi3(a, b) * b; }
+HELPER int32_t __modsi3(int32_t a, int32_t b) { return a - __divsi3(a, b) * b; }

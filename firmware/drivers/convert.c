@@ -62,7 +62,7 @@ int32_t convert(const conversion *how, int32_t value)
     if (IS(FORMULA_RESISTANCE)) return (int32_t)convert_ratio(rest, how->a, 0, x);
     if (IS(FORMULA_RELOADED)) {
         uint32_t ratio = convert_ratio(rest, how->a, 0, x);
-        return ratio > INT32_MAX - ONE ? 0 : (int32_t)convert_ratio(ONE, how->b, 0, ratio + ONE);
+        return ratio > INT32_MAX - ONE ? 0 : (int32_t)convert_ratio(ONE / 256, how->b, 0, ratio + ONE);
     }
     if (IS(FORMULA_LOG_RATIO)) return thousand_ln(log2_of(rest) - log2_of(x) + (int32_t)how->a);
     return SENSOR_FAILED;

@@ -9,7 +9,7 @@ enum formula {
     FORMULA_AS_READ,
     FORMULA_SCALED,     /* x * a / b */
     FORMULA_RESISTANCE, /* a is the load in ohms */
-    FORMULA_RELOADED,   /* as if on another load: a / 65536 is ours over that one, and b the full scale */
+    FORMULA_RELOADED,   /* as if on another load: a / 65536 is ours over that, and b / 256 the full scale */
     FORMULA_LOG_RATIO,  /* 1000 ln(ohms); a is 65536 log2(load) */
     FORMULA_LOG_OF_OHMS /* the same, of a value that is ohms times a power of ten; a is 65536 log2(that) */
 };

@@ -11,7 +11,7 @@ extern "C" {
 void custom_sensors_begin(void);
 
 /* `sensor` is one of rig_config.h's CUSTOM_ names. Return its value in the channel's unit, times ten to the
- * power of its decimals, or SENSOR_FAILED. The watchdog resets a board that spends 4 s here. */
+ * power of its decimals, or SENSOR_FAILED. The watchdog restarts a board that hangs here. */
 int32_t custom_sensor_read(uint8_t sensor);
 
 #ifdef __cplusplus

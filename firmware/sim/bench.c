@@ -38,6 +38,11 @@ uint8_t bench_store_write(uint8_t byte)
     return byte ^ 0x5A; /* the cut spoils the byte that was being written */
 }
 
+bool bench_has_power(void)
+{
+    return !power_is_cut;
+}
+
 /* At the start of each sweep, Python may change what the sensors give. */
 void bench_sensing(void)
 {
@@ -66,8 +71,8 @@ static void obey(const char *command)
     else if (sscanf(command, "poke %" SCNu64 " %" SCNu64, &a, &b) == 2) cpu_store()[a % STORE_BYTES] = b;
     else if (!strcmp(command, "stack\n")) answer = cpu_stack_bytes();
     else if (!strcmp(command, "time\n")) answer = cpu_ns();
-    else if (sscanf(command, "pace %lf %d", &speed, &hurry) != 2 && sscanf(command, "cut %ld", &writes_before_cut) != 1 &&
-             !parts_obey(command)) {
+    else if (sscanf(command, "cut %" SCNu64, &a) == 1) writes_before_cut = a;
+    else if (sscanf(command, "pace %lf %d", &speed, &hurry) != 2 && !parts_obey(command)) {
         fprintf(stderr, "unknown command: %s", command);
         exit(EXIT_FAILURE);
     }
@@ -134,9 +139,4 @@ int main(int argc, char **argv)
         if (power_is_cut) reset(true);
         power_is_cut = false;
     }
-}
-
-bool bench_has_power(void)
-{
-    return !power_is_cut;
 }

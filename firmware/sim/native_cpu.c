@@ -69,7 +69,10 @@ void cpu_run(void)
         run_loop = (void (*)(void))symbol("loop");
     }
     if (next_byte_ns < now_ns) next_byte_ns = now_ns;
-    for (const uint64_t end_ns = now_ns + 1000000; now_ns < end_ns && bench_has_power(); native_spend(10000)) run_loop();
+    for (const uint64_t end_ns = now_ns + 1000000; now_ns < end_ns && bench_has_power();) {
+        run_loop();
+        native_spend(10000);
+    }
 }
 
 void native_spend(uint32_t ns)

@@ -20,6 +20,10 @@ class Build:
 
 
 def build(project: Path, board: Board, toolchain: Toolchain) -> Build:
+    if "$" in str(project.resolve()):
+        raise InputError(
+            f"{project.resolve()}: PlatformIO takes the $ for a variable. Choose another with -o."
+        )
     if toolchain.is_system and _has_libraries(project):
         raise DeviceError(
             f"{project}: has lib_deps, which only PlatformIO's registry can supply. "

@@ -22,13 +22,14 @@ from fuzzynose.rig.sources import Source
 NEAR_FLASH_BYTES = 1 << 16  # an AVR's plain reads of flash reach no further
 SPARE_RAM_BYTES = 512  # what a model that was sized for a board leaves free, at the deepest stack
 _LEAST_SPARE_RAM_BYTES = 96
-_MARGIN = 1.04  # for the estimate's error, and for other versions of the compiler
+# For the estimate's error, and for other versions of the compiler. Code is harder to foresee than tables.
+_MARGINS = {"size": 1.04, "speed": 1.10}
 _MOST_LESSONS, _BUDGETED_LESSONS = 8, 2
 
 # The Arduino core and the board layer. Their stack is an interrupt's.
 _BASES = {
-    "atmega328p": Footprint(1500, 185, 20),
-    "atmega2560": Footprint(1700, 185, 26),
+    "atmega328p": Footprint(1560, 185, 20),
+    "atmega2560": Footprint(1950, 185, 26),
 }
 _ESP32_BASE = Footprint(330_000, 26_000, 8192)
 _SWEEP = Footprint(440, 15, 0)
@@ -86,7 +87,9 @@ def room_for_model(board: Board, rig: Rig | None, program: Program) -> tuple[int
         rig = sensors_for(board, program, rig)[0]
     taught = _with_slots(program, min(_BUDGETED_LESSONS, _most_slots(rig, program)))
     whole, library = footprint(board, rig, taught), estimate(program, "size")
-    flash = min(_usable_flash(board), _most_constants(board)) - whole.flash_bytes + library.flash_bytes
+    flash = (
+        min(_usable_flash(board, "size"), _most_constants(board)) - whole.flash_bytes + library.flash_bytes
+    )
     ram = board.ram_bytes - SPARE_RAM_BYTES - whole.ram_bytes - whole.stack_bytes
     return flash, ram + library.state_bytes + library.stack_bytes
 
@@ -116,7 +119,7 @@ def lay_out(board: Board, rig: Rig | None, program: Program, optimize: Optimize 
 def shortage(board: Board, rig: Rig | None, layout: Layout) -> str:
     """What the firmware needs and the board lacks; empty if it fits."""
     flash, has = layout.size.flash_bytes, f"and the {board.title} has"
-    if flash > _usable_flash(board):
+    if flash > _usable_flash(board, layout.optimize):
         return f"about {flash:,} bytes of flash and a margin, {has} {board.flash_bytes:,}"
     if (lacking := _LEAST_SPARE_RAM_BYTES - layout.spare_ram_bytes(board)) > 0:
         return f"about {board.ram_bytes + lacking:,} bytes of RAM, {has} {board.ram_bytes:,}"
@@ -128,8 +131,8 @@ def shortage(board: Board, rig: Rig | None, layout: Layout) -> str:
     return ""
 
 
-def _usable_flash(board: Board) -> int:
-    return int(board.flash_bytes / _MARGIN)
+def _usable_flash(board: Board, optimize: Optimize) -> int:
+    return int(board.flash_bytes / _MARGINS[optimize])
 
 
 def _most_constants(board: Board) -> int:

@@ -89,7 +89,7 @@ def conversion_of(rig: Rig, channel: RigChannel) -> Conversion:
     supply = round(1000 * channel.supply_volts * per_mv)
     limits = (per_step * converter.low, min(per_step * converter.high, supply - per_step) - 1, supply)
     if voltage and voltage.load_ohms and voltage.supply_volts:
-        a, b = round(_ONE * load / voltage.load_ohms), round(1000 * voltage.supply_volts * per_unit)
+        a, b = round(_ONE * load / voltage.load_ohms), round(256_000 * voltage.supply_volts * per_unit)
         if not (_ONE >> 6 <= a <= _ONE << 6 and b <= _INT32_MAX):
             raise InputError(
                 f'Channel "{channel.name}" has a load of {load:.0f} ohm, too unlike that of "{readout.unit}" '
@@ -112,7 +112,7 @@ def input_map(readout: Readout, wanted: Channel) -> InputMap:
     intercept = Fraction((offset - wanted.scale.offset) * wanted.scale.per_unit).limit_denominator(1000)
     first = min(_INT32_MAX, max(-_INT32_MAX, math.ceil((-INT16_MAX - intercept) / slope)))
     last = min(_INT32_MAX, max(-_INT32_MAX, math.floor((INT16_MAX - intercept) / slope)))
-    at_first = min(INT16_MAX, max(-INT16_MAX, slope * first + intercept))
+    at_first = min(Fraction(INT16_MAX), max(Fraction(-INT16_MAX), slope * first + intercept))
     base = 2 * math.floor(at_first / 2)  # even, so that halves round as they would without it
     over = math.lcm(slope.denominator, intercept.denominator)
     if over * max(slope, 2) > _INT32_MAX:

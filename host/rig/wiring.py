@@ -59,7 +59,8 @@ def _check_distinct(rig: Rig) -> None:
             raise ValueError(f'two channels are named "{channel.name}". Rename one')
         if channel.source in sources and channel.kind is not Source.CUSTOM:
             raise ValueError(
-                f'channels "{sources[channel.source]}" and "{channel.name}" are both on {channel.source}. Move one'
+                f'channels "{sources[channel.source]}" and "{channel.name}" are both on {channel.source}. '
+                "Move one"
             )
         names.add(channel.name.casefold())
         sources[channel.source] = channel.name

@@ -22,7 +22,7 @@ class Machine:
     runtime: tuple[Path, ...] = ()
 
     def compile(self, sources: Sequence[Path], elf: Path, flags: Sequence[str]) -> None:
-        link = [
+        link: list[str | Path] = [
             "-nostdlib",
             f"-Wl,--gc-sections,--defsym=BASE={self.ram_address:#x}",
             "-T",

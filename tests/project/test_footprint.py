@@ -46,7 +46,7 @@ def forest(trees, leaves):
         (UNO, lambda: None, EVERYTHING, None),
         (UNO, lambda: noses.program("lamda"), None, None),
         (UNO, lambda: forest(4, 200), None, "speed"),
-        (MEGA, lambda: forest(17, 600), None, "size"),  # over 32 KB of constants
+        (MEGA, lambda: forest(22, 600), None, "size"),  # over 32 KB of constants
     ],
     ids=["drivers", "lamda", "branches", "tables"],
 )
@@ -79,7 +79,7 @@ def test_the_faster_layout_is_taken_if_it_fits():
     ("board", "message"), [(UNO, "bytes of flash"), (MEGA, "bytes of constants.*65,536")]
 )
 def test_what_cannot_fit_is_refused_before_the_compiler_runs(cli, tmp_path, board, message):
-    Model(program=forest(30, 600)).save(tmp_path / "model.json")
+    Model(program=forest(40, 600)).save(tmp_path / "model.json")
     outcome = cli("build", tmp_path / "model.json", "--board", board.name, "-o", tmp_path / "out")
     assert outcome.status == 2
     assert re.search(f"{message}.*Train with --board {board.name}", outcome.err)

@@ -1,4 +1,4 @@
-"""Choosing between PlatformIO's official platforms and the system's tools, with a registry on this machine."""
+"""Choosing between official platforms and the system's tools, with a mock registry on this machine."""
 
 import threading
 from http.server import BaseHTTPRequestHandler, HTTPServer

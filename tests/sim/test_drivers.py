@@ -125,8 +125,9 @@ def test_the_mq7_is_read_at_the_end_of_each_low_phase():
         assert nose.values(12) == {"mq7": 819}
 
 
-def test_the_megas_upper_pins_are_read():
-    rig = rig_of(*(channel(f"a{pin}", f"A{pin}") for pin in range(16)), board="mega")
-    with watch("mega", rig) as nose:
-        nose.board.apply({f"a{pin}": 60 * pin * 5000 / 1024 for pin in range(16)})
-        assert nose.values() == {f"a{pin}": 60 * pin for pin in range(16)}
+@pytest.mark.parametrize(("board", "count"), [("nano", 8), ("mega", 16)])
+def test_the_upper_analog_pins_are_read(board, count):
+    rig = rig_of(*(channel(f"a{pin}", f"A{pin}") for pin in range(count)), board=board)
+    with watch(board, rig) as nose:
+        nose.board.apply({f"a{pin}": 60 * pin * 5000 / 1024 for pin in range(count)})
+        assert nose.values() == {f"a{pin}": 60 * pin for pin in range(count)}

@@ -74,7 +74,8 @@ def test_eight_channels_two_converters_a_climate_sensor_and_a_model_leave_400_by
     monkeypatch.chdir(tmp_path)
     array = MoxArray(8)
     tables = [
-        f'name = "{name}"\nsource = "ads1115:{0x48 + i // 4:#x}:{i % 4}"\nmeasure = "log-ratio"\nload_ohms = 10000'
+        f'name = "{name}"\nsource = "ads1115:{0x48 + i // 4:#x}:{i % 4}"\n'
+        'measure = "log-ratio"\nload_ohms = 10000'
         for i, name in enumerate(array.names)
     ]
     tables += [f'name = "{name}"\nsource = "sht3x:{name}"' for name in ("temperature", "humidity")]

@@ -1,6 +1,7 @@
 """SCons script: builds and uploads with the avr-gcc and avrdude on PATH."""
 
 import subprocess
+from typing import Any
 
 from SCons.Script import Default, DefaultEnvironment
 
@@ -36,7 +37,7 @@ env.Requires(image, "checkprogsize")
 Default(env.Alias("buildprog", image))
 
 
-def upload(source, target, env):
+def upload(source: object, target: object, env: Any) -> int:
     """With no shell, so that the port's name stays a name."""
     options = ["-p", "$BOARD_MCU", "-c", "$UPLOAD_PROTOCOL", "-b", "$UPLOAD_SPEED", "-D"]
     command = ["avrdude", *map(env.subst, options), "-P", env["UPLOAD_PORT"], "-U", "flash:w:firmware.hex:i"]

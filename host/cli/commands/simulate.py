@@ -32,7 +32,7 @@ def command(
     from fuzzynose.sim.ports import plan_for, run_firmware, target_for
 
     loaded, wired = Model.load(model) if model else None, find_rig(rig)
-    target = target_for(board or (wired and wired.board) or (loaded and loaded.board), note)
+    target = target_for(board or (wired.board if wired else loaded.board if loaded else None), note)
     firmware = tell(plan_for(target, loaded.program if loaded else None, wired, optimize))
     with run_firmware(target, firmware, speed=speed, bootloader=True) as running:
         console = Console(running, play, loaded, note)
