@@ -79,8 +79,9 @@ def main(
             Predictions(program, dataset)  # loads the compiled loops
             start = time.perf_counter()
             sum(map(len, Predictions(program, dataset).csv()))
+            seconds = time.perf_counter() - start
             print(
-                f"| The same less start-up and reading, {len(program.signals)} signals | {time.perf_counter() - start:.2f} s | |"
+                f"| The same less start-up and reading, {len(program.signals)} signals | {seconds:.2f} s | |"
             )
 
 

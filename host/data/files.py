@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import chardet
+import charset_normalizer
 
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
@@ -16,8 +16,7 @@ from fuzzynose.limits import MAX_ROWS
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", *WORKBOOK_SUFFIXES)
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251")
-_WORD = re.compile(rb"[A-Za-z \x80-\xff]+")
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
 _BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
@@ -98,15 +97,9 @@ class TextFile:
 
     @classmethod
     def open(cls, path: Path) -> "TextFile":
-        telling = next((chunk for chunk in _chunks(path) if not chunk.isascii() or b"\0" in chunk), None)
-        if telling is None:
-            return cls(path, "utf-8")
-        # Columns of digits would drown the few words that show the encoding. UTF-16 shows in its zero bytes.
-        words = (
-            telling if b"\0" in telling else b" ".join(w for w in _WORD.findall(telling) if not w.isascii())
-        )
-        found = chardet.detect(words, max_bytes=_BLOCK, include_encodings=_ENCODINGS)
-        return cls(path, found["encoding"] or "utf-8")
+        if not (found := charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()):
+            raise InputError(f"{path}: is not text in a known encoding. Save it as CSV in UTF-8.")
+        return cls(path, found.encoding)
 
     def head(self, count: int) -> list[str]:
         """The first lines; fewer than `count` if they are very long."""
