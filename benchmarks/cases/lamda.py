@@ -99,7 +99,7 @@ def _case(table: Table, with_sizes: bool) -> Case:
         ("Gaussian", LAMDAClassifier("gaussian"), table, 20),
     ):
         program = program_of(estimator.fit(training.rows, training.labels), training.rows, None, None)
-        rows = training.sample[:: len(training.sample) // _TIMED_ROWS]
+        rows = _timed(training)
         ours, peer = f"{kind}: fuzzynose speed", f"{kind}: plain float C"
         entries += [library_entry(ours, program, "speed", rows), _float_entry(peer, estimator, rows)]
         targets.append(Target(ours, "cycles", 1 / speed_up, peer))
@@ -108,9 +108,13 @@ def _case(table: Table, with_sizes: bool) -> Case:
             teachable = program.model_copy(update={"classifier": with_slots})
             extras.append(library_entry(f"{kind}: fuzzynose size", program, "size", rows))
             extras.append(library_entry(f"{kind}: fuzzynose size, teachable", teachable, "size", rows))
-    if with_sizes:
-        extras.append(_widths_as_an_argument(table))
+    entries.append(_widths_as_an_argument(table))
+    targets.append(Target(entries[-1].name, "cycles", 1 / 8, "a width with each sample: plain float C"))
     return Case(f"LAMDA, {table.name}", entries, targets, lambda: extras)
+
+
+def _timed(table: Table) -> Int16Array:
+    return table.sample[:: len(table.sample) // _TIMED_ROWS]
 
 
 def _as_intervals(table: Table) -> Table:
@@ -120,9 +124,9 @@ def _as_intervals(table: Table) -> Table:
 
 
 def _widths_as_an_argument(table: Table) -> Entry:
-    """The same intervals as a middle and a half-width, which each row holds in turn."""
+    """A row is the intervals' middles and then their half-widths. Prototypes are as wide as the noise."""
     estimator = LAMDAClassifier(sigma="steps").fit(table.rows, table.labels)
-    program, sample = program_of(estimator, table.rows, None, None), _as_intervals(table).sample
+    program, sample = program_of(estimator, table.rows, None, None), _timed(_as_intervals(table))
     lows, highs = sample[:, ::2], sample[:, 1::2]
     half_widths = (highs - lows) // 2
     assert isinstance(program.classifier, Lamda)

@@ -63,14 +63,14 @@ def flash_bytes(plan: "LamdaPlan") -> int:
 
 def table_bytes(plan: "LamdaPlan") -> int:
     words = plan.row_count * plan.row_words + len(plan.codes) + plan.has_triangles * len(OVERLAPS)
-    words += (plan.has_costs or plan.is_product) * len(POWERS) + _links_logarithms(plan) * len(LOGARITHMS)
+    words += (plan.has_costs or plan.is_product) * len(POWERS) + plan.has_logarithms * len(LOGARITHMS)
     term_bytes = 11 + 9 * plan.has_pairs + 2 * plan.has_widths + 2 * plan.uses("EQUAL_TRIANGLES")
     term_bytes += 8 * plan.is_wide + 3 * bool(plan.codes) + (len(plan.formulas) > 1)
-    return 2 * words + plan.links_general * term_bytes * len(plan.terms)
+    return 2 * words + plan.has_general * term_bytes * len(plan.terms)
 
 
 def code_parts(plan: "LamdaPlan") -> Counter[str]:
-    routes = ["quick"] * plan.has_quick + ["general"] * plan.links_general
+    routes = ["quick"] * plan.has_quick + ["general"] * plan.has_general
     parts = Counter(routes)
     for route in routes:
         parts.update(f"{route} {formula.name.lower()}" for formula in plan.formulas)
@@ -79,33 +79,29 @@ def code_parts(plan: "LamdaPlan") -> Counter[str]:
         if plan.is_product:
             parts[f"{route} product"] += 1
             parts["second product"] += len(plan.formulas) * (plan.model.exigency < STRICTEST)
-    overlaps = plan.uses("TRIANGULAR") or (plan.has_triangles and plan.links_general)
-    parts.update({"product": plan.is_product, "overlap": overlaps, "logarithm": _links_logarithms(plan)})
+    overlaps = plan.uses("TRIANGULAR") or (plan.has_triangles and plan.general_takes_widths)
+    parts.update({"product": plan.is_product, "overlap": overlaps, "logarithm": plan.has_logarithms})
     parts.update({"crisp": plan.uses("CRISP"), "gaussian": plan.uses("GAUSSIAN")})
     parts.update({"lessons": plan.is_teachable, "wide": plan.is_wide})
     parts["taught numbers"] += plan.is_teachable and plan.has_numbers
     parts["taught pairs"] += plan.is_teachable and plan.has_pairs
     parts["term loops"] += len(routes) * (len(plan.terms) > 1)
-    parts["far frame"] += plan.links_general and len(plan.terms) > 10  # past the reach of one instruction
-    parts["given widths"] += plan.links_general and plan.takes_widths
+    parts["far frame"] += plan.has_general and len(plan.terms) > 10  # past the reach of one instruction
+    parts["given widths"] += plan.general_takes_widths
     if plan.has_quick:
         parts["pruning"] += plan.prunes
         parts["inlined powers"] += (
             plan.inlines and plan.has_costs and not (plan.is_product or plan.has_general)
         )
-        for placed in plan.terms:
-            ends = 0 if placed.formula == Formula.QUALITATIVE else len(placed.term.features)
+        for slot in plan.quick_routes[0].slots:
+            ends = 0 if slot.formula == Formula.QUALITATIVE else len(slot.placed.term.features)
             parts["inlined position" if plan.inlines else "position"] += ends
-            parts.update({"category": ends == 0, "span": ends == 2, "unrolled": placed.is_unrolled})
-            parts["companion"] += len(placed.companions) * (ends == 1)
+            parts.update({"category": ends == 0, "span": ends == 2, "unrolled": slot.is_unrolled})
+            parts["companion"] += len(slot.companions) * (ends == 1)
     return parts
 
 
 def stack_bytes(plan: "LamdaPlan") -> int:
     """With a margin over the deepest call in those same models."""
-    quick = plan.has_quick * (70 + 2 * plan.sample_words)
-    return max(quick, plan.links_general * (140 + (4 + 2 * plan.has_widths) * len(plan.terms)))
-
-
-def _links_logarithms(plan: "LamdaPlan") -> bool:
-    return plan.is_product or (plan.links_general and plan.uses("BINOMIAL"))
+    quick = 70 + 2 * plan.quick_routes[0].sample_words if plan.has_quick else 0
+    return max(quick, plan.has_general * (140 + (4 + 2 * plan.has_widths) * len(plan.terms)))

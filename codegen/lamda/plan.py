@@ -4,9 +4,7 @@ There are two routes to the same scores. The quick one has 16-bit positions and 
 The general one reads a table of terms and has 32-bit positions, which taught classes need.
 """
 
-from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,7 +13,8 @@ from fuzzynose.codegen.integers import INT16_MAX, Optimize
 from fuzzynose.codegen.lamda import arithmetic, lessons
 from fuzzynose.codegen.lamda.arithmetic import ONE, Integers
 from fuzzynose.codegen.lamda.footprint import flash_bytes, stack_bytes
-from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of, sharpness_of
+from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of
+from fuzzynose.codegen.lamda.layout import Placed, QuickRoute
 from fuzzynose.codegen.lamda.terms import Axis, CategoryTerm, NumericTerm, Term
 
 if TYPE_CHECKING:
@@ -23,46 +22,6 @@ if TYPE_CHECKING:
 
 _BANK_WORDS = 16383  # avr-gcc allows no larger array
 _MOST_UNROLLED = 16
-
-
-@dataclass(frozen=True)
-class Placed:
-    """A term, and where its constants are."""
-
-    term: Term
-    formula: Formula
-    fields: dict[str, Integers]  # each has a row for each class, and the pooled one
-    column: int  # of the first word in a prototype
-    place: int  # of its position in a sample of the quick route
-    first_code: int
-    is_unrolled: bool
-
-    @property
-    def companions(self) -> dict[str, int | None]:
-        """The words that follow its position in a sample; None if the sample sets it."""
-        if isinstance(self.term, CategoryTerm):
-            return {"categories": len(self.term.codes)}
-        if self.formula == Formula.EQUAL_TRIANGLES:
-            return {} if self.is_unrolled else {"reach": 2 * self.term.width, "sharpness": self.sharpness}
-        return {"width": None if self.term.is_pair else self.term.width} if self.term.is_interval else {}
-
-    @property
-    def words(self) -> Integers:
-        return np.hstack(list(self.fields.values()))
-
-    @property
-    def sharpness(self) -> int:
-        return sharpness_of(self.term, self.formula)
-
-
-@dataclass(frozen=True)
-class Run:
-    """Neighbouring terms that one loop of the quick route scores."""
-
-    formula: Formula
-    start: int
-    stop: int
-    stride: int  # words a term
 
 
 class LamdaPlan:
@@ -80,29 +39,22 @@ class LamdaPlan:
         self.is_wide = any((term.floor, term.ceiling) != (0, ONE) for term in numeric)
         self.is_teachable = model.lesson_slots > 0
         self.has_quick = quick and not self.is_wide
-        self.links_general = self.is_teachable or not self.has_quick
-        self.has_general = self.links_general or self.takes_widths
+        self.has_general = self.is_teachable or not self.has_quick
+        self.general_takes_widths = self.takes_widths and not self.has_quick
 
-        unrolls = optimize == "speed" and not self.is_product and len(model.terms) <= _MOST_UNROLLED
         self.terms: list[Placed] = []
         self.codes: list[int] = []
-        self.row_words = self.sample_words = 0
+        self.row_words = 0
         for term in sorted(model.terms, key=lambda term: formula_of(term, False)):
             formula = formula_of(term, False)
             self.terms.append(
-                Placed(
-                    term,
-                    formula,
-                    self._fields(term, formula),
-                    self.row_words,
-                    self.sample_words,
-                    len(self.codes),
-                    unrolls and formula == Formula.EQUAL_TRIANGLES,
-                )
+                Placed(term, formula, self._fields(term, formula), self.row_words, len(self.codes))
             )
             self.row_words += self.terms[-1].words.shape[1]
-            self.sample_words += 1 + len(self.terms[-1].companions)
-            self.codes += getattr(term, "codes", ())
+            self.codes += term.codes if isinstance(term, CategoryTerm) else ()
+        unrolls = optimize == "speed" and not self.is_product and len(model.terms) <= _MOST_UNROLLED
+        variants = [False] * self.has_quick + [True] * (self.has_quick and self.takes_widths)
+        self.quick_routes = [QuickRoute(self.terms, widths_given, unrolls) for widths_given in variants]
         self.formulas = {placed.formula for placed in self.terms}
         self.has_costs = bool(self.formulas & {Formula.BINOMIAL, Formula.GAUSSIAN})
         self.has_memberships = max(self.formulas) > Formula.GAUSSIAN
@@ -135,15 +87,6 @@ class LamdaPlan:
 
     def uses(self, *formulas: str) -> bool:
         return any(Formula[name] in self.formulas for name in formulas)
-
-    @cached_property
-    def runs(self) -> list[Run]:
-        runs, start = [], 0
-        for formula, group in groupby(self.terms, lambda placed: placed.formula):
-            strides = [placed.words.shape[1] for placed in group]
-            runs.append(Run(formula, start, start + len(strides), strides[0]))
-            start += len(strides)
-        return runs
 
     @cached_property
     def banks(self) -> list[Integers]:

@@ -53,7 +53,8 @@ int main(void)
         if (command == 0) put(model_classify(row));
         if (command == 1) put(model_score(row, &lessons, scores));
 #ifdef TAKES_WIDTHS
-        if (command == 2) put(model_classify_intervals(row, widths, scores));
+        if (command == 2) put(model_classify_intervals(row, widths, 0));
+        if (command == 2) model_classify_intervals(row, widths, scores);
 #endif
         for (i = 0; (command == 1 || command == 2) && i < model_class_count(&lessons); i++) put(scores[i]);
         if (command == 3) {
