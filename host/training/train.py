@@ -18,6 +18,7 @@ from fuzzynose.training.validation import Validation
 from fuzzynose.training.workers import Progress, Workers
 
 _MOST_THREADS = 8
+_CELLS_AT_ONCE = 16_000_000  # each thread copies a fold's rows, so large data gets fewer threads
 _TRADE_OFFS = 6
 
 
@@ -27,7 +28,8 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
     folds = make_folds(dataset)
     candidates = list_candidates(dataset, settings)
     tasks = (len({candidate.features for candidate in candidates}) + 2) * (folds.count + 1)
-    workers = Workers(progress, tasks, min(cpu_count(), _MOST_THREADS))
+    threads = min(cpu_count(), _MOST_THREADS, max(_CELLS_AT_ONCE // dataset.values.size, 2))
+    workers = Workers(progress, tasks, threads)
     search = Search(dataset, folds, settings, workers)
     for budget in budgets_for(settings):
         if (results := search.run(candidates, budget)).entries:
