@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.live import Live
 
 from fuzzynose.link.board import connect
@@ -16,26 +17,27 @@ from fuzzynose.link.view import LiveView
 from fuzzynose.rig.model import Rig, RigChannel
 from fuzzynose.sim.board import Feed, SimulatedBoard
 from fuzzynose.sim.feeds import resistances
-from fuzzynose.sim.mox import CLEAN_AIR, SENSORS, MoxArray
+from fuzzynose.sim.mox import CLEAN_AIR, SENSORS, MoxArray, millivolts
 from fuzzynose.sim.parts import Stimulus
 
+_LOAD_OHMS, _SUPPLY_MV = 10_000, 5000
 RIG = Rig(
     board="uno",
     warm_up_s=0,
     channels=tuple(
-        RigChannel(name=sensor.name, source=f"A{pin}", measure="resistance", load_ohms=10_000)
+        RigChannel(name=sensor.name, source=f"A{pin}", measure="resistance", load_ohms=_LOAD_OHMS)
         for pin, sensor in enumerate(SENSORS[:4])
     ),
 )
 TRAINED = ("coffee", "garlic", "wine")
 RECORDINGS = 4  # of each
-_SCENE_SAMPLES = 50
+_SCENE_SAMPLES, JUDGED_SAMPLES = 50, 20
 
 _UNPLUGGED = "mq135"
 SCENES = {
     CLEAN_AIR: CLEAN_AIR,
     **{smell: smell for smell in TRAINED},
-    "lighter gas, which it never met": "lighter gas",
+    "lighter gas (not trained)": "lighter gas",
     f"{_UNPLUGGED} unplugged": CLEAN_AIR,
 }
 
@@ -55,13 +57,20 @@ class _Hand:
         return lambda: True
 
 
+def _as_measured(kohm: NDArray[np.float64]) -> list[float]:
+    """In ohms, after the steps of the board's converter."""
+    step = RIG.hardware.converter.step_mv
+    output = step * np.rint(millivolts(kohm, _LOAD_OHMS / 1000, _SUPPLY_MV) / step)
+    return [round(_LOAD_OHMS * (_SUPPLY_MV - mv) / mv) for mv in output.tolist()]
+
+
 def record_smells(folder: Path) -> None:
     array, rng = MoxArray(len(RIG.channels)), np.random.default_rng(0)
     headings = [heading(each.name, each.unit) for each in RIG.readouts]
 
     def rows() -> Iterator[Row]:
         for second in count():
-            yield Row(second, dict(zip(headings, np.rint(1000 * array.step()).tolist(), strict=True)))
+            yield Row(second, dict(zip(headings, _as_measured(array.step()), strict=True)))
 
     source = Source(rows(), lambda _: array.expose(CLEAN_AIR))
     for _ in range(RECORDINGS):
@@ -90,22 +99,27 @@ def _play(lead_in: int) -> Feed:
 
 def stream_scenes(
     simulated: SimulatedBoard, warm_up: int, speed: float, watched: bool
-) -> Iterator[tuple[str, Sample]]:
-    """Each scene with its last sample. If `watched`, the live view runs meanwhile."""
+) -> Iterator[tuple[str, Sample, int]]:
+    """Each scene, the commonest verdict of its last JUDGED_SAMPLES, and how often it was given.
+
+    If `watched`, the live view runs meanwhile.
+    """
     simulated.feed(_play(warm_up))
     simulated.pace(speed, hurry=False)
     with connect(simulated.port) as board:
         view = LiveView(f"sim:{simulated.target}", board.channels)
-        with Live(view, transient=True, refresh_per_second=10) if watched else nullcontext():
-            last = None
+
+        def shown() -> Iterator[Sample]:
             for event in samples(board, wait=False):
                 view.add(event)
                 if isinstance(event, Sample):
-                    is_over = event.number >= warm_up + len(SCENES) * _SCENE_SAMPLES
-                    if last and (
-                        is_over or _scene_of(event.number, warm_up) != _scene_of(last.number, warm_up)
-                    ):
-                        yield _scene_of(last.number, warm_up), last
-                    if is_over:
+                    if event.number >= warm_up + len(SCENES) * _SCENE_SAMPLES:
                         return
-                    last = event
+                    yield event
+
+        with Live(view, transient=True, refresh_per_second=10) if watched else nullcontext():
+            for scene, taken in groupby(shown(), lambda sample: _scene_of(sample.number, warm_up)):
+                last = list(taken)[-JUDGED_SAMPLES:]
+                verdicts = [(sample.status, sample.smell) for sample in last]
+                commonest = max(verdicts, key=verdicts.count)
+                yield scene, last[verdicts.index(commonest)], verdicts.count(commonest)

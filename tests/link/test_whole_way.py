@@ -7,6 +7,7 @@ from pathlib import Path
 
 import serial
 
+from fuzzynose.link.connection import Connection
 from fuzzynose.link.guide import TerminalGuide
 from fuzzynose.model.file import Model
 from fuzzynose.rig.file import load_rig
@@ -25,14 +26,16 @@ class Kitchen:
     def __init__(self, cli, uno, monkeypatch):
         self._cli, self._uno, self._array = cli, uno, array_for(uno.rig)
         self.strength, self.unplugged = 1.0, {}
-        read = serial.Serial.read
+        self._seconds, read = 0.0, serial.Serial.read
 
         def wait_and_read(port, size):
             if not port.in_waiting:
                 uno.advance(0.01)
+                self._seconds += 0.01
             return read(port, port.in_waiting)
 
         monkeypatch.setattr(serial.Serial, "read", wait_and_read)
+        monkeypatch.setattr(Connection.__init__, "__defaults__", (lambda: self._seconds,))
         monkeypatch.setattr(TerminalGuide, "tell", lambda _, message: self._obey(message))
         uno.feed(lambda _: {**resistances(uno.rig, self._array.step()), **self.unplugged})
 
@@ -82,6 +85,7 @@ def test_the_whole_way(cli, tmp_path, monkeypatch):
         assert trained["accuracy"] > 0.95
 
         assert json.loads(kitchen.on_board("flash", "model.json", "--json"))["lesson_slots"] > 0
+        assert "Stored the baseline of mq3, mq135" in kitchen.on_board("baseline")
         assert [kitchen.named(smell) for smell in (CLEAN_AIR, *SMELLS)] == [CLEAN_AIR, *SMELLS]
         assert kitchen.named("lighter gas") == "unknown"
 

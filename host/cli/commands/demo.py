@@ -11,6 +11,7 @@ from fuzzynose.cli.output import note, print_json, progress
 from fuzzynose.errors import InputError
 
 _WATCHED_SPEED, _UNWATCHED_SPEED = 25, 200
+_FALSE_REJECTION = 0.01  # these smells lie far apart, so it need not be as wary as by default
 
 
 def command(
@@ -43,7 +44,7 @@ def command(
         )
 
         with progress("Training") as advance:
-            model = train(dataset, Settings(rig=demo.RIG), advance)
+            model = train(dataset, Settings(rig=demo.RIG, false_rejection=_FALSE_REJECTION), advance)
         model.save(folder / "model.json")
         program, accuracy = model.program, model.evaluation.accuracy if model.evaluation else 0
         say(
@@ -63,9 +64,10 @@ def command(
         say("5. Streaming:\n")
         verdicts = {}
         speed = _WATCHED_SPEED if watched else _UNWATCHED_SPEED
-        for scene, sample in demo.stream_scenes(simulated, program.warm_up, speed, watched):
+        for scene, sample, times in demo.stream_scenes(simulated, program.warm_up, speed, watched):
             verdicts[scene] = sample.smell or sample.status.word
-            say(f"   {scene:32} -> {sample.smell or f'{sample.status.word}: {sample.reason}'}")
+            reason = f": {sample.reason}" if sample.status.word == "fault" else ""
+            say(f"   {scene:26} -> {verdicts[scene]}{reason} ({times} of the last {demo.JUDGED_SAMPLES})")
 
     say("\nFor a nose of your own, start with `fuzzynose init`.")
     if json:
