@@ -103,5 +103,5 @@ def code_parts(plan: "LamdaPlan") -> Counter[str]:
 
 def stack_bytes(plan: "LamdaPlan") -> int:
     """With a margin over the deepest call in those same models."""
-    quick = 70 + 2 * plan.quick_routes[0].sample_words if plan.has_quick else 0
-    return max(quick, plan.has_general * (140 + (4 + 2 * plan.has_widths) * len(plan.terms)))
+    quick = 80 + 2 * plan.quick_routes[0].sample_words if plan.has_quick else 0
+    return max(quick, plan.has_general * (150 + (4 + 2 * plan.has_widths) * len(plan.terms)))

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, model_validator
 
+from fuzzynose.errors import InputError
 from fuzzynose.estimators.adequacy import (
     HALF_WIDTH_PER_SIGMA,
     MAX_WIDTH,
@@ -22,6 +23,8 @@ from fuzzynose.estimators.adequacy import (
 from fuzzynose.schema import Frozen
 
 Labels = NDArray[np.intp]
+
+_LARGEST = 1e140  # sums of squares stay finite
 
 # Steps between recordings are not noise, so the largest tenth of all steps is left out.
 _KEPT_STEPS = 0.9
@@ -99,6 +102,10 @@ class NumericTally(Frozen):
             return self
         if not given.all():
             values, labels, weights = values[given], labels[given], weights[given]
+        if (largest := np.abs(values).max()) > _LARGEST:
+            raise InputError(
+                f"A value of {largest:g} is too large to be a reading. Correct it, or rescale its column."
+            )
         x = (values[:, 0] + values[:, -1]) / 2
         old_weights, old_means = np.array(self.weights), np.array(self.means)
         totals = old_weights + np.bincount(labels, weights, len(old_weights))

@@ -198,3 +198,8 @@ def test_bad_parameters_are_named(setting, message):
 def test_text_among_numbers_is_refused():
     with pytest.raises(InputError, match=r"column 0.*'oops'"):
         LAMDAClassifier().fit([[1.0], ["oops"], [3.0]], [0, 0, 1])
+
+
+def test_values_whose_squares_overflow_are_refused():
+    with pytest.raises(InputError, match="too large"):
+        LAMDAClassifier().fit([[1.0], [-3e300]], [0, 1])

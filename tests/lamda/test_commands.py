@@ -167,3 +167,13 @@ def test_cluster_needs_no_labels(cli, tmp_path):
     assert cli("cluster", path, "--columns", "a,b,lid").out == "row,cluster\n1,0\n2,1\n3,0\n4,\n5,1\n"
     clusters = run(cli, "cluster", path, "--columns", "a,b,lid")["clusters"]
     assert [(each["rows"], each["centre"]["lid"]) for each in clusters] == [(2, "on"), (2, "off")]
+
+
+def test_swapped_ends_a_constant_and_a_lone_row_train_and_verify(cli, tmp_path):
+    path, model = tmp_path / "table.csv", tmp_path / "model.json"
+    lines = [f"{i},{i + 3},7,small\n{i + 54},{i + 50},7,large\n" for i in (2, 5, 1, 4, 3)]
+    path.write_text("size_lo,size_hi,fixed,class\n" + "".join(lines) + "25,29,7,lone\n")
+    run(cli, "train", path, "-o", model, "--adequacy", "crisp", "--rows", "independent")
+    nearest = [each["nearest"] for each in run(cli, "predict", model, path)["verdicts"]]
+    assert nearest == ["small", "large"] * 5 + ["lone"]
+    assert run(cli, "verify", model, path, "--port", "sim:native")["mismatches"] == 0

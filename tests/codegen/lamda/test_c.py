@@ -141,4 +141,4 @@ def test_the_estimates_match_the_compiler(kinds, classes, connective, slots, opt
     model = with_slots(model, slots)
     flash, stack = avr_footprint(model, optimize, tmp_path, rows[:5])
     assert model.plan(optimize).flash_bytes == pytest.approx(flash, rel=0.1)
-    assert stack <= model.plan(optimize).stack_bytes < stack + 110
+    assert stack <= model.plan(optimize).stack_bytes < stack + 120
