@@ -98,7 +98,7 @@ class LinearLevel(_Operation):
 
     def compute(self, rows: Rows, memory: Memory) -> Int16Array:
         biased = rows.held[:, self.input].astype(np.int32) + self.bias
-        return np.clip(biased >> self.drop, 0, LEVEL_MAX).astype(np.int16)
+        return np.asarray(np.clip(biased >> self.drop, 0, LEVEL_MAX), dtype=np.int16)
 
 
 class _Running(_Operation):

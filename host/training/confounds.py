@@ -1,5 +1,7 @@
 """Noticing when the classes can be told apart without smelling anything."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.tree import DecisionTreeClassifier
@@ -16,7 +18,7 @@ def find_confounds(dataset: Dataset, folds: Folds) -> list[str]:
     rows = np.flatnonzero(dataset.labels != UNLABELLED)
     rows = rows[:: 1 + len(rows) // _MOST_ROWS]
     chance = np.bincount(dataset.labels[rows]).max() / len(rows)
-    suspects = {
+    suspects: dict[str, list[NDArray[Any]]] = {
         "date": [] if dataset.days is None else [dataset.days],
         "climate": [*dataset.climate.values()],
     }

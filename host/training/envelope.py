@@ -21,8 +21,8 @@ def fit_envelope(signals: Sequence[int], by_class: Sequence[Int16Array]) -> Enve
     log_spreads = (1 - _POOLING) * log_spreads + _POOLING * pooled
 
     spreads = np.ma.exp(log_spreads)
-    offsets = np.ma.concatenate([(table - centres[i]) / spreads[i] for i, table in enumerate(tables)]).filled(
-        0
+    offsets = np.concatenate(
+        [((table - centres[i]) / spreads[i]).filled(0) for i, table in enumerate(tables)]
     )
     offsets /= np.maximum(np.linalg.norm(offsets, axis=0), 1e-9)
     correlations = _TRUST * np.append(

@@ -33,7 +33,8 @@ class Outcomes:
 
     @classmethod
     def joined(cls, parts: Iterable[Self]) -> Self:
-        parts = list(parts) or [cls(**{field.name: np.empty(0, np.uint8) for field in fields(cls)})]
+        nothing: list[Any] = [np.empty(0, np.uint8)] * len(fields(cls))
+        parts = list(parts) or [cls(*nothing)]
         return cls(*(np.concatenate([getattr(part, field.name) for part in parts]) for field in fields(cls)))
 
     def __getitem__(self, chosen: NDArray[Any]) -> Self:
@@ -114,7 +115,7 @@ def _share(flags: NDArray[np.bool_]) -> float | None:
 def _interval(correct: NDArray[np.bool_], groups: NDArray[np.int32]) -> tuple[float, float] | None:
     """Wilson's, for as many independent trials as the scatter between recordings amounts to."""
     rows = np.bincount(groups)
-    recordings = np.count_nonzero(rows)
+    recordings = int(np.count_nonzero(rows))
     if recordings < 2:
         return None
     share, error = float(correct.mean()), standard_error(np.bincount(groups, correct), rows)

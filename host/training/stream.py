@@ -37,7 +37,8 @@ class Stream:
     @property
     def ages(self) -> NDArray[np.intp]:
         """For each row, how many came before it since the last start."""
-        return np.arange(len(self.rows)) - np.flatnonzero(self.starts)[np.cumsum(self.starts) - 1]
+        last_start: NDArray[np.intp] = np.flatnonzero(self.starts)[np.cumsum(self.starts) - 1]
+        return np.arange(len(self.rows)) - last_start
 
     def readings(self, inputs: Sequence[Channel]) -> Int16Array:
         """Rows x inputs, which are found among the columns by name."""

@@ -13,12 +13,15 @@ from fuzzynose.rig.model import Rig, RigChannel
 
 NAMES = ("mq3", "mq135", "mq2")
 SMELLS = {"clean air": (200, 250, 300), "coffee": (400, 600, 350), "wine": (800, 400, 450)}
+CENTRES = tuple(SMELLS.values())
 CHEESE = (300, 350, 800)
 
 
 def rig(measure="counts", names=NAMES, **settings):
     channels = [
-        RigChannel(name=name, source=f"A{i}", measure=measure, load_ohms=None if measure == "counts" else 10000)
+        RigChannel(
+            name=name, source=f"A{i}", measure=measure, load_ohms=None if measure == "counts" else 10000
+        )
         for i, name in enumerate(names)
     ]
     return Rig(board="uno", channels=channels, **{"warm_up_s": 0} | settings)
@@ -29,10 +32,12 @@ def around(centre, rows=40, seed=0):
 
 
 @cache
-def program(kind="tree", classes=tuple(SMELLS), slots=2, centres=tuple(SMELLS.values()), spread=8):
+def program(kind="tree", classes=tuple(SMELLS), slots=2, centres=CENTRES, spread=8):
     """Its features are running means, and it knows a railed or frozen input and an unknown smell."""
     rows = np.concatenate([around(centre) for centre in centres])
-    estimator = FGDTClassifier(8, random_state=0) if kind == "tree" else LAMDAClassifier("gaussian", "probabilistic")
+    estimator = (
+        FGDTClassifier(8, random_state=0) if kind == "tree" else LAMDAClassifier("gaussian", "probabilistic")
+    )
     bias = 1000 if rows.min() > 0 else 5000
     estimator.fit(rows + bias, np.repeat(classes, 40))
     plain = Model.from_estimator(estimator, rows + bias, names=NAMES).program
