@@ -88,7 +88,9 @@ def room_for_model(board: Board, rig: Rig | None, program: Program) -> tuple[int
     taught = _with_slots(program, min(_BUDGETED_LESSONS, _most_slots(rig, program)))
     whole, library = footprint(board, rig, taught), estimate(program, "size")
     flash = (
-        min(_usable_flash(board, "size"), _most_constants(board)) - whole.flash_bytes + library.flash_bytes
+        min(_usable_flash(board, "size"), _most_constants(board, program))
+        - whole.flash_bytes
+        + library.flash_bytes
     )
     ram = board.ram_bytes - SPARE_RAM_BYTES - whole.ram_bytes - whole.stack_bytes
     return flash, ram + library.state_bytes + library.stack_bytes
@@ -109,34 +111,34 @@ def lay_out(board: Board, rig: Rig | None, program: Program, optimize: Optimize 
         for choice in choices:
             layout = Layout(taught, choice, footprint(board, rig, taught, choice))
             # Only the first lesson may eat into the spare RAM.
-            if not shortage(board, rig, layout) and (
+            if not shortage(board, layout) and (
                 slots < 2 or layout.spare_ram_bytes(board) >= SPARE_RAM_BYTES
             ):
                 return layout
     return layout
 
 
-def shortage(board: Board, rig: Rig | None, layout: Layout) -> str:
+def shortage(board: Board, layout: Layout) -> str:
     """What the firmware needs and the board lacks; empty if it fits."""
     flash, has = layout.size.flash_bytes, f"and the {board.title} has"
     if flash > _usable_flash(board, layout.optimize):
         return f"about {flash:,} bytes of flash and a margin, {has} {board.flash_bytes:,}"
     if (lacking := _LEAST_SPARE_RAM_BYTES - layout.spare_ram_bytes(board)) > 0:
         return f"about {board.ram_bytes + lacking:,} bytes of RAM, {has} {board.ram_bytes:,}"
-    if flash > _most_constants(board):
-        # The smaller layout is nearly all constants, and no layout has more of them.
-        constants = footprint(board, rig, layout.program).flash_bytes
-        if constants > _most_constants(board):
-            return f"up to {constants:,} bytes of constants in flash, {has} {NEAR_FLASH_BYTES:,} within reach"
+    if flash > _most_constants(board, layout.program):
+        return f"up to {flash:,} bytes of constants in flash, {has} {NEAR_FLASH_BYTES:,} within reach"
     return ""
 
 
 def _usable_flash(board: Board, optimize: Optimize) -> int:
-    return int(board.flash_bytes / _MARGINS[optimize])
+    is_roomy = board.flash_bytes > NEAR_FLASH_BYTES  # trees too large for a table are code in either layout
+    return int(board.flash_bytes / _MARGINS["speed" if is_roomy else optimize])
 
 
-def _most_constants(board: Board) -> int:
-    return NEAR_FLASH_BYTES if board.family == "avr" else board.flash_bytes
+def _most_constants(board: Board, program: Program | None) -> int:
+    """A large LAMDA is nearly all constants. Trees never have more than half of the near flash."""
+    is_lamda = program is not None and isinstance(program.classifier, Lamda)
+    return NEAR_FLASH_BYTES if is_lamda and board.family == "avr" else board.flash_bytes
 
 
 def _most_slots(rig: Rig | None, program: Program) -> int:

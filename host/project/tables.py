@@ -115,7 +115,7 @@ def input_map(readout: Readout, wanted: Channel) -> InputMap:
     at_first = min(Fraction(INT16_MAX), max(Fraction(-INT16_MAX), slope * first + intercept))
     base = 2 * math.floor(at_first / 2)  # even, so that halves round as they would without it
     over = math.lcm(slope.denominator, intercept.denominator)
-    if over * max(slope, 2) > _INT32_MAX:
+    if over * max(math.ceil(slope), 2) > _INT32_MAX:
         over = slope.denominator
     return InputMap(base, first, last, int(slope * over), round((at_first - base) * over), over)
 

@@ -165,5 +165,5 @@ def _check_range(rig: Rig, channel: RigChannel, wanted: Channel) -> None:
             raise InputError(
                 f'{_PLACE}: "{wanted.name}" reached {value:g} {wanted.unit} in training, which is '
                 f"{millivolts:.0f} mV here, outside the {low_mv:.0f}-{high_mv:.0f} mV that can be "
-                f"measured. Use a {'larger' if millivolts < low_mv else 'smaller'} load resistor, or an ADS1115."
+                f"measured. Use a {'larger' if millivolts < low_mv else 'smaller'} load, or an ADS1115."
             )

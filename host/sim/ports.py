@@ -15,7 +15,7 @@ from fuzzynose.project.plan import Firmware, plan_firmware
 from fuzzynose.project.sources import write_project
 from fuzzynose.rig.boards import BOARDS, board_named
 from fuzzynose.rig.model import Rig
-from fuzzynose.sim import images
+from fuzzynose.sim import feeds, images
 from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.qemu import qemu_port
 from fuzzynose.sim.targets import MACHINES
@@ -102,7 +102,7 @@ def open_port(
     *,
     speed: float = 1.0,
 ) -> Iterator[str]:
-    """Yield what pyserial should open: `port` itself, unless it names a simulated board."""
+    """Yield what pyserial should open: `port` itself, unless it names a simulated board, in clean air."""
     target = target_of(port)
     if target is None:
         yield port
@@ -113,6 +113,8 @@ def open_port(
                 yield path
     else:
         with simulate(target, program, rig, optimize, speed=speed) as board:
+            if board.rig:
+                board.feed(feeds.smelling(board.rig, feeds.array_for(board.rig)))
             yield board.port
 
 

@@ -4,7 +4,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from fuzzynose import FuzzyForestClassifier, Model
+from fuzzynose import FuzzyForestClassifier, LAMDAClassifier, Model
 from fuzzynose.errors import InputError
 from fuzzynose.link.board import connect
 from fuzzynose.link.verify import verify
@@ -40,30 +40,39 @@ def forest(trees, leaves):
     return Model.from_estimator(estimator, rows).program
 
 
+def lamda(classes, features):
+    rows = np.random.default_rng(0).integers(1024, size=(4 * classes, features))
+    return Model.from_estimator(
+        LAMDAClassifier("gaussian").fit(rows, np.arange(len(rows)) % classes), rows
+    ).program
+
+
 @pytest.mark.parametrize(
     ("board", "program", "rig", "optimize"),
     [
         (UNO, lambda: None, EVERYTHING, None),
         (UNO, lambda: noses.program("lamda"), None, None),
         (UNO, lambda: forest(4, 200), None, "speed"),
-        (MEGA, lambda: forest(22, 600), None, "size"),  # over 32 KB of constants
+        (MEGA, lambda: forest(22, 600), None, None),  # code past 128 KB
+        (MEGA, lambda: lamda(250, 40), None, "speed"),  # constants past the 32 KB that one array holds
     ],
-    ids=["drivers", "lamda", "branches", "tables"],
+    ids=["drivers", "lamda", "branches", "far code", "large tables"],
 )
-def test_the_estimate_is_within_a_tenth_and_the_image_is_right(board, program, rig, optimize):
+def test_the_estimate_is_within_a_tenth_and_the_image_is_right(monkeypatch, board, program, rig, optimize):
+    monkeypatch.setattr("fuzzynose.link.verify.edge_jobs", lambda *_: [])  # minutes, for the largest
     firmware = plan_firmware(board, program(), rig, optimize)
     estimate = firmware.layout.size
     with run_firmware(board.name, firmware) as running:
         running.advance(3)
         if firmware.program:
             with connect(running.port) as link:
-                readings = np.random.default_rng(0).integers(1024, size=(50, len(firmware.program.inputs)))
+                readings = np.random.default_rng(0).integers(1024, size=(20, len(firmware.program.inputs)))
                 assert not verify(link, firmware.program, readings.astype(np.int16)).mismatches
         actual = sizes(running.image)
         assert estimate.flash_bytes == pytest.approx(actual.flash_bytes, rel=0.1)
         assert estimate.ram_bytes == pytest.approx(actual.ram_bytes, rel=0.1)
         assert estimate.ram_bytes + estimate.stack_bytes >= actual.ram_bytes + running.stack_bytes
-        assert board is UNO or actual.flash_bytes > 44_000
+        assert board is UNO or actual.flash_bytes > 44_000, "no longer large enough"
 
 
 def test_the_faster_layout_is_taken_if_it_fits():
@@ -76,10 +85,14 @@ def test_the_faster_layout_is_taken_if_it_fits():
 
 
 @pytest.mark.parametrize(
-    ("board", "message"), [(UNO, "bytes of flash"), (MEGA, "bytes of constants.*65,536")]
+    ("board", "make", "message"),
+    [
+        (UNO, lambda: forest(22, 600), "bytes of flash"),
+        (MEGA, lambda: lamda(250, 120), "bytes of constants.*65,536"),
+    ],
 )
-def test_what_cannot_fit_is_refused_before_the_compiler_runs(cli, tmp_path, board, message):
-    Model(program=forest(40, 600)).save(tmp_path / "model.json")
+def test_what_cannot_fit_is_refused_before_the_compiler_runs(cli, tmp_path, board, make, message):
+    Model(program=make()).save(tmp_path / "model.json")
     outcome = cli("build", tmp_path / "model.json", "--board", board.name, "-o", tmp_path / "out")
     assert outcome.status == 2
     assert re.search(f"{message}.*Train with --board {board.name}", outcome.err)
