@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from fuzzynose.codegen.interpreter import Interpreter
+from fuzzynose.link.board import connect
+from fuzzynose.link.verify import verify
 from tests.support.c import HostLibrary, assert_same
 from tests.support.programs import KINDS, hard_stream, random_program
 
@@ -33,3 +35,10 @@ def test_the_interpreter_carries_its_state_between_calls(seed):
     for first in range(0, len(readings), 7):
         part = slice(first, first + 7)
         assert_same(interpreter.run(readings[part], starts[part]), whole[part])
+
+
+@pytest.mark.parametrize("seed", range(PROGRAMS // 4))
+def test_an_avr_with_its_16_bit_int_agrees_too(seed):
+    program = random_program(seed, KINDS[seed % 3])
+    with connect("sim:mega", program, optimize=("speed", "size")[seed // 3 % 2]) as board:
+        assert verify(board, program, *hard_stream(program, seed, 300)).mismatches == []
