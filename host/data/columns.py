@@ -1,6 +1,6 @@
 """Choosing the measured columns, and gathering their values from every file in the model's units."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,10 +8,11 @@ import numpy as np
 
 from fuzzynose.data.cells import MISSING, Kind
 from fuzzynose.data.dataset import Column, Recipe
-from fuzzynose.data.names import climate_quantity, find
-from fuzzynose.data.numerals import not_a_number, parse_numbers
+from fuzzynose.data.names import climate_quantity, find, key
+from fuzzynose.data.numerals import not_a_number, parse_numbers, without_unit
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.roles import Roles, find_column
+from fuzzynose.data.spellings import folded, spellings
 from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.data.units import conversion
@@ -19,6 +20,8 @@ from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES, MAX_SENSORS
 
 MAX_CATEGORIES = 64
+_NAMES_OF_SENSORS = ("sensor", "sensorid", "sensorname", "channel", "variable", "field", "topic")
+_LEAST_RECODED_ROWS = 30  # in fewer, an input may match the label by chance or by design
 _FILTER_CLIMATE = ("temperature", "humidity")
 
 
@@ -52,6 +55,8 @@ def choose_columns(
     parts: Sequence[Part], recipe: Recipe, uses_label: bool, are_files: bool, tally: Tally
 ) -> Choice:
     """`are_files` says that recordings are given by files, ids or times, where words are not readings."""
+    if not recipe.columns:
+        _require_column_a_sensor(parts[0])
     found: dict[str, tuple[Part, int]] = {}
     for part in {part.roles.names: part for part in reversed(parts)}.values():
         known = list(found)
@@ -60,9 +65,10 @@ def choose_columns(
     found = {name: (parts[0], i) for i, name in enumerate(first)} | {
         name: where for name, where in found.items() if find(name, first) is None
     }
-    chosen = [_settle(column, parts, recipe) for column in recipe.columns]
+    chosen = [_settle(column, parts, recipe, tally) for column in recipe.columns]
     if len({column.name for column in chosen}) < len(chosen):
         raise InputError("--columns names a column twice. Name each once.")
+    may_recode = uses_label and not recipe.columns and len(first) - len(parts[0].roles.reasons) > 1
     climate, left = [], defaultdict(list)
     for name, (part, index) in found.items():
         if find(name, [column.name for column in chosen]) is not None:
@@ -70,6 +76,8 @@ def choose_columns(
         if (uses_label and index == part.roles.label) or (name == part.recording_column):
             continue
         reason = _why_left_out(name, part, index, parts, recipe, are_files)
+        if not reason and may_recode and not _hint(name, recipe).qualitative and _recodes_label(name, parts):
+            reason = "the label over again"
         quantity = climate_quantity(name, part.sheet.layout.fields[index].unit)
         if not reason and quantity and not (recipe.with_climate and quantity in _FILTER_CLIMATE):
             climate.append(Column(name=name, unit=part.sheet.layout.fields[index].unit))
@@ -79,7 +87,7 @@ def choose_columns(
         if reason:
             left[reason].append(name)
         else:
-            chosen.append(_settle(Column(name=name), parts, recipe))
+            chosen.append(_settle(Column(name=name), parts, recipe, tally))
     reasons = "; ".join(f"{listed(names)} ({reason})" for reason, names in left.items())
     if not chosen:
         raise InputError(
@@ -90,6 +98,17 @@ def choose_columns(
     if left and not recipe.is_settled:
         tally.note(f"Columns left out: {reasons}. --columns chooses otherwise.")
     return Choice(tuple(chosen), tuple(climate))
+
+
+def _require_column_a_sensor(part: Part) -> None:
+    """Databases export `sensor,value` rows, which would pass for the readings of one sensor."""
+    columns = dict(zip(map(key, part.roles.names), part.table.columns, strict=True))
+    if "value" in columns and any(
+        len(columns[name].texts) > 1 for name in _NAMES_OF_SENSORS if name in columns
+    ):
+        raise InputError(
+            f"{part.sheet.place}: has a row for each sensor. Pivot it, so that each has a column."
+        )
 
 
 def _why_left_out(
@@ -120,6 +139,36 @@ def _why_left_out(
     return ""
 
 
+def _recodes_label(name: str, parts: Sequence[Part]) -> bool:
+    """Whether a column and the label pair off, one of them numbering the classes from 0 or 1."""
+    pairs: set[tuple[str, str]] = set()
+    for part in parts:
+        cells = part.table.columns[_locate(Column(name=name), part)]
+        if part.labels is None or cells.kind is Kind.STAMP:
+            return False
+        is_labelled = part.labels.codes >= 0
+        labels = part.labels.codes[is_labelled]
+        values = (cells.codes if cells.kind is Kind.TEXT else cells.numbers)[is_labelled]
+        of_label = np.full(len(part.labels.texts), np.nan)
+        of_label[labels] = values
+        if (of_label[labels] != values).any():
+            return False
+        texts = list(cells.texts)
+        pairs |= {
+            (label, texts[int(value)] if texts else f"{value:g}")
+            for label, value in zip(part.labels.texts, of_label, strict=True)
+            if not np.isnan(value)
+        }
+    sides = [set(side) for side in zip(*pairs, strict=True)]
+    numberings = [{str(first + number) for number in range(len(pairs))} for first in (0, 1)]
+    return (
+        sum(map(len, parts)) >= _LEAST_RECODED_ROWS
+        and len(pairs) > 1
+        and all(len(side) == len(pairs) for side in sides)
+        and any(side in numberings for side in sides)
+    )
+
+
 def _hint(name: str, recipe: Recipe) -> Column:
     hints = [hint for hint in recipe.hints if find_column(hint.name, [name]) is not None]
     unit = next((hint.unit for hint in hints if hint.unit), "")
@@ -132,7 +181,7 @@ def _locate(column: Column, part: Part) -> int:
     return index
 
 
-def _settle(column: Column, parts: Sequence[Part], recipe: Recipe) -> Column:
+def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Column:
     """Give a column the files' spelling, its unit and its categories."""
     if column.categories or (recipe.is_settled and column in recipe.columns and not column.qualitative):
         return column
@@ -145,8 +194,9 @@ def _settle(column: Column, parts: Sequence[Part], recipe: Recipe) -> Column:
         )
     hint = _hint(name, recipe)
     if column.qualitative or hint.qualitative or all(field.kind is Kind.TEXT for field in fields):
-        texts = {text for part in parts for text in _categories(part, _locate(column, part)).texts}
-        texts = {text for text in texts if text.lower() not in MISSING - {"none", "-"}}
+        rows = sum((_categories(part, _locate(column, part)).counts() for part in parts), Counter[str]())
+        spelled = spellings("category", rows, (), tally)
+        texts = {text for text in spelled.values() if text.lower() not in MISSING - {"none", "-"}}
         if not 0 < len(texts) <= MAX_CATEGORIES:
             raise InputError(
                 f'{parts[0].sheet.place}: column "{name}" has {len(texts):,} different values, and a '
@@ -199,11 +249,11 @@ def _count_gaps(columns: Sequence[Column], part: Part, rows: Floats, tally: Tall
 
 def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
     words = _categories(part, index)
-    known = {text.casefold(): code for code, text in enumerate(column.categories)}
+    known = {folded(text): code for code, text in enumerate(column.categories)}
     known |= {text: code for code, text in enumerate(column.categories)}
     unseen = len(column.categories)
     codes = words.recode(
-        [known.get(t, known.get(t.casefold(), -1 if t.lower() in MISSING else unseen)) for t in words.texts]
+        [known.get(t, known.get(folded(t), -1 if t.lower() in MISSING else unseen)) for t in words.texts]
     )
     lines = part.table.lines[codes == unseen]
     tally.add("Found {values} of a category new to the model", part.sheet.place, lines, column.name)
@@ -216,7 +266,7 @@ def _numbers(column: Column, part: Part, index: int, tally: Tally) -> Floats:
         raise InputError(cells.complaint)
     numbers = cells.numbers
     if cells.kind is Kind.TEXT:
-        texts = list(cells.texts)
+        texts = [without_unit(text, field.suffix) for text in cells.texts]
         parsed, refused = parse_numbers(texts, field.decimal)
         if refused:
             line = part.table.lines[np.argmax(cells.codes == refused[0])]

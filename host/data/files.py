@@ -20,6 +20,8 @@ _ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "
 _BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
+_PRINTED_BYTES = re.compile(r"^b'(.*?)(?:\\r)?(?:\\n)?'$", re.MULTILINE)
+_BRACKETED = re.compile(r"^[\[(<]((?:[-+\d.eE,; \t]|nan|None)+)[\])>],?$", re.MULTILINE)
 
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
@@ -132,6 +134,8 @@ class TextFile:
 
 
 def _without_noise(text: str) -> str:
-    """Less the padding, end marks and colour codes that terminals and joined files leave."""
+    """Less the padding, end marks, colour codes and wrapping that terminals and logging scripts leave."""
     text = text.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
+    text = _PRINTED_BYTES.sub(r"\1", text) if "'" in text else text
+    text = _BRACKETED.sub(r"\1", text) if any(mark in text for mark in "[(<") else text
     return re.sub(r"\x1b\[[\d;]*m", "", text) if "\x1b" in text else text

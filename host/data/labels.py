@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,16 +14,20 @@ from fuzzynose.data.cells import Kind
 from fuzzynose.data.dataset import UNLABELLED, LabelSource, Recipe
 from fuzzynose.data.names import key, tidy
 from fuzzynose.data.parts import Part, Words
+from fuzzynose.data.spellings import spellings
 from fuzzynose.data.table import TOO_MANY_CLASSES
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_NAME_BYTES
 
-_SLIP_RATIO = 5  # a spelling this much rarer than another is taken for a slip
 _COPY = re.compile(r"(?:[ _-]+copy|\s*\(\d+\))+$", re.IGNORECASE)
 _DOTTED_ID = re.compile(r"(?<=.)(?:(?<!\d)\.(?! )|\.(?!\d{1,2}(?!\w)| )).*")
 _NUMBERING = re.compile(r"(?:[ _#-]+(?:\d[\dT.,:]*Z?|(?=[a-f]*\d)[\da-f]{6,}))+$")
 _LEADING_NUMBERING = re.compile(r"^(?:(?:\d+[ _T-]+){2,}|\d+[ _]+|(?:0\d|\d\d)\d*-)(?=\D)")
+_RUN = r"(?:run|trial|rep|repeat|take|session|log|rec|recording|measurement)"
+_RUN_FOLDER = re.compile(rf"{_RUN}[ _#-]?\d+", re.IGNORECASE)
+_FILLER_WORD = rf"(?:{_RUN}|sample|data|readings?|train|test)(?:[ _#-]?\d+)?"
+_FILLER = re.compile(rf"^(?:{_FILLER_WORD}[ _-]+)+|(?:[ _-]+{_FILLER_WORD})+$", re.IGNORECASE)
 _FORMULA = re.compile(r"(?:^|[\W_])(?:co2|no2|so2|h2|n2|o2|o3|nh3|cl2|c\d*h\d+)$", re.IGNORECASE)
 
 
@@ -36,18 +39,29 @@ class Labels:
 
 
 def class_in_name(stem: str) -> str:
-    """A file's name less its numbering, date or id."""
+    """A file's name less its numbering, date or id, and words such as `trial2`."""
     stem = tidy(stem)
+    name = _without_numbering(stem)
+    core = _FILLER.sub("", name)
+    return (
+        _without_numbering(core, is_core=True) if core != name and re.search(r"[^\W\d_]{2}", core) else name
+    )
+
+
+def _without_numbering(stem: str, is_core: bool = False) -> str:
+    """Digits that are joined to the core of a longer name, as in `blend2_run1`, are part of it."""
     bare = _NUMBERING.sub("", _DOTTED_ID.sub("", _COPY.sub("", stem)))
-    if bare == _COPY.sub("", stem) and not _FORMULA.search(bare):
+    if not is_core and bare == _COPY.sub("", stem) and not _FORMULA.search(bare):
         bare = bare.rstrip("0123456789") or bare
     return _LEADING_NUMBERING.sub("", bare).strip(" _-") or stem
 
 
 def _folder(part: Part) -> Path:
-    """A workbook of several sheets is their folder."""
+    """A workbook of several sheets is their folder. One such as `run2` names nothing, so its parent does."""
     path = Path(os.path.normpath(part.sheet.path.absolute()))
-    return path if part.sheet.title else path.parent
+    if part.sheet.title:
+        return path
+    return path.parent.parent if _RUN_FOLDER.fullmatch(path.parent.name) else path.parent
 
 
 def _names(parts: Sequence[Part], source: LabelSource, known: Sequence[str]) -> list[str]:
@@ -56,8 +70,8 @@ def _names(parts: Sequence[Part], source: LabelSource, known: Sequence[str]) -> 
     else:
         stems = [tidy(part.sheet.title or part.sheet.path.stem) for part in parts]
         names = [stem if stem in known else class_in_name(stem) for stem in stems]
-    spellings: dict[str, str] = {}
-    return [spellings.setdefault(name.casefold(), name) for name in names]
+    first: dict[str, str] = {}
+    return [first.setdefault(name.casefold(), name) for name in names]
 
 
 def _source_in_paths(parts: Sequence[Part]) -> LabelSource:
@@ -98,7 +112,7 @@ def _choose_source(parts: Sequence[Part], recipe: Recipe, labelled: bool) -> Lab
     count = len(set(_names(parts, source, ())))
     is_class_last = all(
         not part.sheet.layout.header and part.sheet.layout.fields[-1].kind is Kind.TEXT for part in parts
-    )
+    ) and (len({text for part in parts if part.labels for text in part.labels.texts}) > 1)
     if has_column and (count == 1 or is_class_last):
         return "column"
     return source if labelled or 1 < count <= MAX_CLASSES else None
@@ -119,17 +133,15 @@ def read_labels(parts: Sequence[Part], recipe: Recipe, labelled: bool, tally: Ta
     words = _words(parts, source, recipe, labelled, tally)
     rows: Counter[str] = Counter()
     for part, some in zip(parts, words, strict=True):
-        for text, count in zip(
-            some.texts, np.bincount(some.codes + 1, minlength=len(some.texts) + 1)[1:], strict=True
-        ):
-            rows[text] += int(count)
+        for text, count in some.counts().items():
+            rows[text] += count
             problem = _past_limit(text, len(rows))
             if problem and labelled:
                 raise InputError(f"{part.sheet.place}: {problem}")
             if problem:
                 tally.note(f"The labels were not read. {part.sheet.place}: {problem}")
                 return Labels(None, (), np.full(sum(map(len, parts)), UNLABELLED, np.int16))
-    spelled = _spellings(rows, recipe.classes, tally)
+    spelled = spellings("label", rows, recipe.classes, tally)
     classes = tuple(sorted(set(spelled.values())))
     codes = [some.recode([classes.index(spelled[text]) for text in some.texts]) for some in words]
     if labelled and not classes:
@@ -138,20 +150,6 @@ def read_labels(parts: Sequence[Part], recipe: Recipe, labelled: bool, tally: Ta
         lines = part.table.lines[(found == UNLABELLED) & ~part.table.damaged]
         tally.add("Found {rows} with no label", part.sheet.place, lines)
     return Labels(source, classes, np.concatenate(codes).astype(np.int16))
-
-
-def _spellings(rows: Counter[str], known: Sequence[str], tally: Tally) -> dict[str, str]:
-    """The class of each label: a slip of case or a stray full stop does not make a new one."""
-    usual: dict[str, str] = {}
-    spelled = {}
-    for text in (*known, *(text for text, _ in rows.most_common())):
-        other = usual.setdefault(unicodedata.normalize("NFKC", text).casefold().removesuffix("."), text)
-        is_slip = text not in known and (other in known or rows[text] * _SLIP_RATIO <= rows[other])
-        if text in rows:
-            spelled[text] = other if is_slip else text
-            if other != text and text not in known:
-                tally.note(f'The label "{text}" was {"read as" if is_slip else "kept apart from"} "{other}".')
-    return spelled
 
 
 def _past_limit(label: str, count: int) -> str:

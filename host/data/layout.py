@@ -4,13 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from statistics import median
 
 from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number, parse_stamp
-from fuzzynose.data.names import LABELS, RECORDINGS, ROW_NUMBERS, key, role_key, split_heading
-from fuzzynose.data.numerals import likelier_mark
+from fuzzynose.data.names import LABELS, RECORDINGS, ROW_NUMBERS, key, may_count, role_key, split_heading
+from fuzzynose.data.numerals import likelier_mark, shared_unit, without_unit
 from fuzzynose.data.units import is_unit
 from fuzzynose.errors import InputError
 
@@ -30,6 +30,7 @@ class Field:
     unit: str
     kind: Kind
     decimal: str = "."  # "?" if 1,234 could be read either way
+    suffix: str = ""  # the unit, where it follows the number in each cell
     is_coded: bool = False  # a few whole numbers, as class codes are
     is_counter: bool = False  # rises in even steps
     is_unique: bool = False
@@ -56,6 +57,18 @@ def trimmed(row: Row) -> Row:
 
 def find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | None:
     """None if the rows hold no data."""
+    units = [shared_unit(cells) for cells in _columns(rows, max(map(len, rows), default=0))]
+    layout = _find_layout(place, [list(map(without_unit, row, units)) for row in rows], delimiter)
+    if layout is None:
+        return None
+    fields = [
+        replace(field, unit=unit, suffix=unit) if unit else field
+        for field, unit in zip(layout.fields, units, strict=False)
+    ]
+    return replace(layout, fields=(*fields, *layout.fields[len(fields) :]))
+
+
+def _find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | None:
     filled = {index: cells for index, row in enumerate(rows) if (cells := trimmed([c.strip() for c in row]))}
     numeric = [row for row in filled.values() if Kind.NUMBER in map(kind_of, row)] or list(filled.values())
     if not numeric:
@@ -220,7 +233,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
         name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)
         codes = marks[index].keys() - {"", "?"}
         is_few = 0 < len(codes) <= min(_FEW_VALUES, len(cells) // 2)
-        may_count = kind is Kind.NUMBER and (index == 0 or role_key(name) in (*RECORDINGS, *ROW_NUMBERS, "t"))
+        is_candidate = index == 0 or role_key(name) in (*RECORDINGS, *ROW_NUMBERS) or may_count(name)
         stamps = list(filter(None, map(parse_stamp, cells))) if kind is Kind.STAMP else []
         field = Field(
             name,
@@ -228,7 +241,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
             kind,
             decimals[index],
             is_coded=is_few and all(code.removesuffix(".0").lstrip("-").isdigit() for code in codes),
-            is_counter=may_count and _is_counter(cells),
+            is_counter=kind is Kind.NUMBER and is_candidate and _is_counter(cells),
             is_unique=len(set(cells)) == len(cells),
             has_date=2 * sum(bool(date) for date, _ in stamps) > len(stamps),
             has_clock=2 * sum(not math.isnan(clock) for _, clock in stamps) > len(stamps),

@@ -13,7 +13,7 @@ _PAIR = re.compile(
     rf"({NUMBER}(?![\d.:])|[^\s:=,;|]+(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
     r" ?([^\s\d:=,;|]+(?=[\s,;|]|$)(?! *[:=]))?"
 )
-_JSON_PUNCTUATION = str.maketrans("", "", '{}"')
+_JSON_PUNCTUATION = re.compile(r"""[{}"]|(?<!\w)'|'(?!\w)""")  # or of a Python dict
 
 
 def split_stamp(line: str) -> tuple[str, str]:
@@ -24,7 +24,7 @@ def split_stamp(line: str) -> tuple[str, str]:
 
 def split_pairs(line: str) -> dict[str, str]:
     """Headings to cells. A known unit after a value goes into the heading, as `name [unit]`."""
-    line = line.translate(_JSON_PUNCTUATION).rstrip()
+    line = _JSON_PUNCTUATION.sub("", line).rstrip()
     pairs, position = {}, 0
     while match := _PAIR.search(line, position):
         name, value, unit = match.groups("")

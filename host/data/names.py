@@ -15,15 +15,18 @@ def _words(text: str) -> tuple[str, ...]:
 # Keys, the likeliest first.
 LABELS = _words(
     "label class labels classes classlabel classname smell odor odour scent aroma target species category"
-    " substance analyte klasse classe clase kelas etiqueta"
+    " substance analyte gastype gasname klasse classe clase kelas etiqueta"
 )
 RECORDINGS = _words(
     "recording recordingid rec session trial run experiment id induction measurement sample file filename"
     " group batch repetition replicate otherid"
 )
 ROW_NUMBERS = _words("row rowid rownumber index idx no nr sno srno number seq sequence entryid unnamed0")
+_COUNTERS = _words("count counter cnt n i t reading serial step tick ticks frame line point")
 DATES = _words("date day datum fecha tanggal")
-_CLOCKS = _words("time timestamp datetime elapsed uptime epoch unixtime ts clock zeit tiempo waktu temps")
+_CLOCKS = _words(
+    "time timestamp datetime elapsed uptime epoch unixtime ts clock zeit tiempo waktu temps hora"
+)
 _CLIMATE = {
     "temperature": r"temp|temperature?|temperatura|tempc|tempf|suhu|degrees|celsius|fahrenheit",
     "humidity": r"hum|humd|humi|humid|humidity|rh|humedad|umidade|kelembaban|kelembapan|(luft)?feuchte",
@@ -102,6 +105,13 @@ def is_clock(name: str) -> bool:
         return True
     is_timely = all(word in (*_CLOCKS, "t", "unix") or seconds_in(word) for word in words)
     return is_timely and len(words) > 1 and not all(map(seconds_in, words))
+
+
+def may_count(name: str) -> bool:
+    """Whether a column by this name is a count of rows or of time, if it rises evenly."""
+    words = _split_words(name)
+    is_count = all(word in (*_COUNTERS, *ROW_NUMBERS) for word in words) and not re.search(r"\d", name)
+    return is_count or any(word in _CLOCKS for word in words)
 
 
 def clock_tick(name: str, unit: str) -> float | None:

@@ -2,16 +2,32 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import decimal_mark, parse_number
+from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number
+from fuzzynose.data.units import is_unit
 
 _FAR_OFF = 30  # about half way, as a ratio, to the thousandfold misreading
 _GARBLED = re.compile(r"[-\d]*(?:[.,][-\d]*){2,}")
+_QUANTITY = re.compile(r"\s*[-+]?[\d.,]*\d\s?([^\d\s.,]+)\s*")
+
+
+def shared_unit(cells: Sequence[str]) -> str:
+    """The known unit that follows most of a column's numbers, as in `23 ppm`; "" if there is none."""
+    counted = [cell for cell in cells if any(map(str.isdigit, cell))]
+    units = Counter(match[1] for match in map(_QUANTITY.fullmatch, counted) if match)
+    return next((unit for unit, count in units.items() if 2 * count > len(counted) and is_unit(unit)), "")
+
+
+def without_unit(cell: str, unit: str) -> str:
+    """A number or a gap less its unit; any other cell as it is."""
+    bare = cell.rstrip().removesuffix(unit).rstrip()
+    return bare if unit and bare and kind_of(bare) is not Kind.TEXT else cell
 
 
 def likelier_mark(cell: str, others: Iterable[float | None]) -> str | None:

@@ -1,5 +1,6 @@
 """One sheet, read: its columns, and the label, recording, time and day of each row."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -34,6 +35,14 @@ class Words:
         )
         codes = [-1 if text in _NO_TEXT else found.setdefault(text, len(found)) for text in whole]
         return cls(np.array(codes, np.int32)[cells.codes], list(found))
+
+    def counts(self) -> Counter[str]:
+        """The rows that have each word."""
+        rows: Counter[str] = Counter()
+        counts = np.bincount(self.codes + 1, minlength=len(self.texts) + 1)[1:].tolist()
+        for text, count in zip(self.texts, counts, strict=True):
+            rows[text] += count
+        return rows
 
     def recode(self, codes: Sequence[int]) -> Codes:
         """For each row, the entry of `codes` for its word; -1 where it has none."""

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.data import huerta
+from fuzzynose.data.cells import Kind
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
 from fuzzynose.data.copies import group_recordings, group_rows
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
-from fuzzynose.data.labels import read_labels
+from fuzzynose.data.labels import Labels, read_labels
 from fuzzynose.data.parts import Part, read_part
 from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, time_order
 from fuzzynose.data.roles import find_roles, name_columns
@@ -41,7 +42,8 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     is_cut = labels.source in ("folder", "file") or any(part.recordings for part in parts)
     if is_series is None and (is_cut or any(map(usual_step, steps))):
         is_series = True
-    choice = choose_columns(parts, recipe, labels.source == "column", bool(is_series), tally)
+    is_log = is_series is None and _is_log_with_words(parts, recipe, labels)
+    choice = choose_columns(parts, recipe, labels.source == "column", is_series or is_log, tally)
     values = gather(choice.columns, parts, tally)
     if np.isnan(values).all() and labelled:
         raise InputError(f"{parts[0].sheet.place}: no row has a reading. Check the file and --columns.")
@@ -49,7 +51,8 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     for part in parts:
         part.table.columns.clear()
     if is_series is None:
-        is_series = not any(c.categories for c in choice.columns) and looks_like_series(values, labels.codes)
+        has_words = any(column.categories for column in choice.columns)
+        is_series = is_log or (not has_words and looks_like_series(values, labels.codes))
         form = "a time series" if is_series else "independent of one another"
         tally.note(f"The rows were taken to be {form}; --rows says otherwise.")
 
@@ -93,6 +96,19 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
         days=None if days is None else in_order(days),
         notes=tally.notes(),
     )
+
+
+def _is_log_with_words(parts: Sequence[Part], recipe: Recipe, labels: Labels) -> bool:
+    """Whether the numbers are a log's, though a column such as `status` suggests a table."""
+    first = parts[0]
+    kinds = [
+        cells.kind for index, cells in enumerate(first.table.columns) if index not in first.roles.reasons
+    ]
+    if Kind.TEXT not in kinds:
+        return False
+    columns = choose_columns(parts, recipe, labels.source == "column", False, Tally()).columns
+    numbers = gather([column for column in columns if not column.categories], parts, Tally())
+    return numbers.size > 0 and looks_like_series(numbers, labels.codes, has_words=True)
 
 
 def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Tally) -> list[Part]:

@@ -15,6 +15,7 @@ from fuzzynose.data.names import (
     climate_quantity,
     find,
     is_clock,
+    may_count,
     numbered_name,
     role_key,
     split_heading,
@@ -22,6 +23,8 @@ from fuzzynose.data.names import (
 from fuzzynose.data.sheets import Sheet
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
+
+_OUTCOMES = ("y", "output", "outcome", "result", "type")  # the label, if it is last and holds codes
 
 
 @dataclass(frozen=True)
@@ -149,6 +152,8 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             names[index] == numbered_name(0) and (is_rising or bool(sheet.layout.header))
         ):
             reasons[index] = "a row number"
+        elif is_rising and may_count(names[index]):
+            reasons.setdefault(index, "a count of rows or time")
     clock = min(
         clocks, key=lambda index: (not fields[index].unit, fields[index].kind is Kind.STAMP), default=None
     )
@@ -167,7 +172,9 @@ def _guess_label(sheet: Sheet, words: Sequence[int], keys: Sequence[str], taken:
     fields = sheet.layout.fields
     last = len(fields) - 1
     words = [index for index in words if keys[index] not in (*RECORDINGS, *DATES) or keys[index] == "sample"]
-    is_coded = fields[last].is_coded and last not in taken and (not sheet.layout.header or keys[last] == "y")
+    is_coded = (
+        fields[last].is_coded and last not in taken and (not sheet.layout.header or keys[last] in _OUTCOMES)
+    )
     if last and (last in words or (is_coded and len(words) != 1)):
         return last
     return words[0] if len(words) == 1 and last else None

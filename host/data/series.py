@@ -19,11 +19,12 @@ _NEAR_COPIES = 0.3  # neighbours' distance over that of rows half a run apart
 _JUDGED_ROWS = 200_000
 
 
-def looks_like_series(values: Floats, labels: NDArray[np.int16]) -> bool:
+def looks_like_series(values: Floats, labels: NDArray[np.int16], has_words: bool = False) -> bool:
     """Tell a log from a table by its rows alone.
 
     Either mistake flatters a model: a log's neighbouring rows would leak between folds, and running means
-    over a table that is sorted by class would average its noise away.
+    over a table that is sorted by class would average its noise away. Beside columns of words, which
+    suggest a table, only near copies show a log.
     """
     is_kept = (labels >= 0) | (labels < 0).all()
     values, labels = values[is_kept][:_JUDGED_ROWS], labels[is_kept][:_JUDGED_ROWS]
@@ -31,7 +32,8 @@ def looks_like_series(values: Floats, labels: NDArray[np.int16]) -> bool:
     lengths = np.diff(edges)
     if not len(lengths) or lengths.mean() < _LEAST_RUN:
         return False
-    if np.bincount(labels[edges[:-1]][lengths >= _LONG_RUN] + 1, minlength=1).max() > 1:
+    long_runs = np.bincount(labels[edges[:-1]][lengths >= _LONG_RUN] + 1, minlength=1)
+    if long_runs.max() > 1 and not has_words:
         return True
     run = np.repeat(np.arange(len(lengths)), lengths)
     opposite = edges[run] + (np.arange(len(run)) - edges[run] + lengths[run] // 2) % lengths[run]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fuzzynose.data.cells import Kind, kind_of, parse_stamp
 from fuzzynose.data.layout import Layout, Row, trimmed
-from fuzzynose.data.numerals import is_garbled, not_a_number, parse_numbers
+from fuzzynose.data.numerals import is_garbled, not_a_number, parse_numbers, without_unit
 from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Block, Sheet
 from fuzzynose.data.tally import Tally
@@ -153,6 +153,7 @@ class _ColumnReader:
     def __init__(self, sheet: Sheet, roles: Roles, index: int) -> None:
         column = sheet.layout.fields[index]
         self._place, self._decimal, self._title = sheet.place, column.decimal, f'"{roles.names[index]}"'
+        self._suffix = column.suffix
         kind = Kind.NUMBER if column.kind is Kind.GAP else column.kind
         self.cells = Cells(Kind.TEXT if index in roles.as_text else kind)
         self._keeps_all_texts = index in (roles.recording, roles.date)
@@ -163,6 +164,7 @@ class _ColumnReader:
         if isinstance(cells, np.ndarray):
             self._numbers += cells.data
         elif self.cells.kind is Kind.NUMBER:
+            cells = [without_unit(cell, self._suffix) for cell in cells] if self._suffix else cells
             numbers, refused = parse_numbers(cells, self._decimal)
             self._numbers += numbers.data
             for row in refused if not self.cells.complaint else ():

@@ -60,6 +60,10 @@ FORMS = {
     "pairs": "".join(f"mq3: {a}, mq135: {b}, label: {c}\n" for a, b, c in ROWS),
     "a pair a line": "Ready\n"
     + "".join(f"mq3 = {a} mV\nmq135 = {b}\nlabel = {c}\n---\n" for a, b, c in ROWS),
+    "python dicts": "".join(f"{dict(zip(HEADER, row, strict=True))}\n" for row in ROWS),
+    "printed bytes": "".join(f"b'{line}\\r\\n'\n" for line in CLEAN.splitlines()),
+    "units in cells": TOP + "".join(f"{a} ppm,{b}mV,{c}\n" for a, b, c in ROWS),
+    "units and decimal commas": text(";", [HEADER, *([f"{german(a)} kΩ", b, c] for a, b, c in ROWS)]),
     "json lines": "".join(f'{{"mq3": {a}, "mq135": {b}, "label": "{c}"}}\n' for a, b, c in ROWS),
     **{name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
 }
@@ -214,3 +218,18 @@ def test_live_line(line, numbers):
 
 def test_failed_read_on_a_live_line():
     assert math.isnan(parse_line("a: nan, b: 2")["a"])
+
+
+@pytest.mark.parametrize("line", ["[{}, {}]", "({}, {})", "<{},{}>", "{} ppm, {} ppm"])
+def test_wrapped_numbers_without_a_header(read, line):
+    dataset = read("".join(line.format(a, b) + "\n" for a, b, _ in ROWS))
+    assert_array_equal(dataset.values, [row[:2] for row in ROWS])
+
+
+def test_a_unit_in_the_cells_is_the_columns_and_may_not_change(read):
+    content = "co,label\n23 ppm,100ppm\nnan ppm,100ppm\n25 ppm,200ppm\n"
+    dataset = read(content)
+    assert (dataset.columns[0].unit, dataset.classes) == ("ppm", ("100ppm", "200ppm"))
+    assert_array_equal(dataset.values[:, 0], [23, np.nan, 25])
+    with pytest.raises(InputError, match=r'line 5, column "co": "900 ppb" is not a number'):
+        read(content + "900 ppb,200ppm\n")

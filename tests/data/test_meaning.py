@@ -38,6 +38,11 @@ def names(dataset):
         ("CO2", "CO2"),
         ("CO2_4", "CO2"),
         ("7", "7"),
+        ("trial2_air", "air"),
+        ("air_sample3", "air"),
+        ("air_1_data", "air"),
+        ("blend2_run1", "blend2"),
+        ("sample_A", "sample_A"),
     ],
 )
 def test_class_in_file_name(stem, name):
@@ -50,6 +55,7 @@ def test_class_in_file_name(stem, name):
         (["air/1", "air/2", "wine/1"], "folder"),
         (["air/take1", "wine/take1"], "folder"),
         (["air/air fresh", "air/air stale", "wine/wine red"], "folder"),
+        (["air/run1/data", "air/run2/data", "wine/run1/data"], "folder"),
         (["air1", "Air2", "wine1"], "file"),
         (["monday/air", "monday/wine", "tuesday/air"], "file"),
     ],
@@ -271,3 +277,46 @@ def test_suspect_channels(read):
     kept = leave_out_suspects(dataset)
     assert kept.recipe.columns == kept.columns == dataset.columns[2:4]
     assert_array_equal(kept.values, np.c_[quiet, large])
+
+
+SMELLS = ["air"] * 20 + ["wine"] * 20
+
+
+@pytest.mark.parametrize("name", ["count", "#", "Serial Number", "Reading", "time_since_start"])
+def test_a_counter_is_no_input_but_a_sensor_by_its_name_is(read, name):
+    assert names(read(table(f"a,{name},label", noise(0), range(40), SMELLS))) == ["a"]
+    assert names(read(table(f"a,{name},label", noise(0), noise(1), SMELLS))) == ["a", name]
+
+
+def test_the_label_over_again_is_no_input(read):
+    codes = [0] * 20 + [1] * 20
+    assert names(read(table("a,encoded,label", noise(0), codes, SMELLS))) == ["a"]
+    assert names(read(table("a,gas,label", noise(0), SMELLS, codes))) == ["a"]
+    assert names(read(table("a,lid,label", noise(0), [1, *codes[1:]], SMELLS))) == ["a", "lid"]
+    assert names(read(table("lid,label", codes, SMELLS))) == ["lid"]
+
+
+def test_a_column_of_words_does_not_turn_a_log_into_a_table(read):
+    status = ["ok", "ok", "hot", "ok"] * 10
+    log = read(table("a,status,label", 300 + np.arange(40) ** 2 // 9, status, SMELLS))
+    assert (log.is_series, names(log)) == (True, ["a"])
+    survey = read(table("a,status,label", noise(0), status, SMELLS))
+    assert (survey.is_series, names(survey)) == (False, ["a", "status"])
+
+
+def test_a_word_that_ends_every_line_is_no_class(read, write, tmp_path):
+    for seed, name in enumerate(["air", "wine"]):
+        write("".join(f"{value} ppm\n" for value in noise(seed)), f"{name}.txt")
+    assert read(tmp_path).classes == ("air", "wine")
+
+
+def test_a_row_for_each_sensor_is_refused(read):
+    with pytest.raises(InputError, match="has a row for each sensor"):
+        read(table("sensor,value,label", ["mq2", "mq3"] * 20, noise(0), SMELLS))
+
+
+def test_a_slip_of_case_is_no_new_category(read):
+    dataset = read(table("lid,label", ["On", *["on"] * 19, *["off"] * 19, "off."], SMELLS))
+    assert dataset.columns[0].categories == ("off", "on")
+    assert_array_equal(dataset.values[:, 0], [1] * 20 + [0] * 20)
+    assert 'The category "On" was read as "on".' in dataset.notes
