@@ -15,7 +15,9 @@ from fuzzynose.estimators.lamda_clusterer import NO_CLUSTER, LAMDAClusterer
 class Clusters:
     labels: NDArray[np.intp]  # for each row, in the files' order; NO_CLUSTER if it has no values
     sizes: list[int]
-    centres: list[dict[str, float | str | None]]  # by column
+    centres: list[
+        dict[str, float | str | None]
+    ]  # of its rows, by column; a prototype is drawn toward the middle
 
     def csv(self) -> Iterator[str]:
         yield "row,cluster\n"
@@ -30,20 +32,25 @@ def find_clusters(dataset: Dataset, clusterer: LAMDAClusterer) -> Clusters:
         raise InputError(
             "No column varies, so there is nothing to cluster. Check --columns with `fuzzynose inspect`."
         )
+    sizes = np.bincount(labels[labels != NO_CLUSTER]).tolist()
     return Clusters(
         labels if dataset.file_order is None else labels[dataset.file_order],
-        np.bincount(labels[labels != NO_CLUSTER]).tolist(),
+        sizes,
         [
             {
-                column.name: _shown(column, value)
-                for column, value in zip(dataset.columns, centre, strict=True)
+                column.name: _usual(column, values)
+                for column, values in zip(dataset.columns, dataset.values[labels == label].T, strict=True)
             }
-            for centre in clusterer.cluster_centers_.tolist()
+            for label in range(len(sizes))
         ],
     )
 
 
-def _shown(column: Column, value: float) -> float | str | None:
-    if np.isnan(value):
+def _usual(column: Column, values: NDArray[np.float64]) -> float | str | None:
+    """The mean, or the commonest category."""
+    values = values[~np.isnan(values)]
+    if not len(values):
         return None
-    return column.categories[int(value)] if column.categories else float(f"{value:.6g}")
+    if column.categories:
+        return column.categories[np.bincount(values.astype(np.intp)).argmax()]
+    return float(f"{values.mean():.6g}")

@@ -167,6 +167,7 @@ def test_cluster_needs_no_labels(cli, tmp_path):
     assert cli("cluster", path, "--columns", "a,b,lid").out == "row,cluster\n1,0\n2,1\n3,0\n4,\n5,1\n"
     clusters = run(cli, "cluster", path, "--columns", "a,b,lid")["clusters"]
     assert [(each["rows"], each["centre"]["lid"]) for each in clusters] == [(2, "on"), (2, "off")]
+    assert [each["centre"]["a"] for each in clusters] == [1.5, 87.5]
 
 
 def test_swapped_ends_a_constant_and_a_lone_row_train_and_verify(cli, tmp_path):
