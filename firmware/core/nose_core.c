@@ -11,7 +11,7 @@
 #include "nose_text.h"
 #include "nose_wire.h"
 
-#define HOLD_MS 10000u /* a host that is silent for this long has gone */
+#define SILENCE_MS 10000u /* a host that is silent for this long has gone */
 
 #define HALVES(value) (uint16_t)((uint32_t)(value) & 0xFFFF), (uint16_t)((uint32_t)(value) >> 16)
 #define TYPED(a, b, c, d) ((uint32_t)(a) | (uint32_t)(b) << 8 | (uint32_t)(c) << 16 | (uint32_t)(d) << 24)
@@ -148,12 +148,12 @@ void nose_poll(void)
     uint8_t event = wire_receive();
     if (event == WIRE_REQUEST) answer();
     if (event == WIRE_TYPED) obey_typed_line();
-    if (mode & MODE_HELD) {
-        if (event == WIRE_DAMAGED) {
-            wire_open(KIND_DAMAGED, 0);
-            wire_close();
-        }
-        if ((uint16_t)((uint16_t)board_millis() - heard_ms) > HOLD_MS) set_mode(0);
+    if (event == WIRE_DAMAGED && mode & MODE_HELD) {
+        wire_open(KIND_DAMAGED, 0);
+        wire_close();
+    }
+    if (mode & (MODE_HELD | MODE_PURGE) && (uint16_t)((uint16_t)board_millis() - heard_ms) > SILENCE_MS) {
+        set_mode(mode & MODE_HELD ? 0 : mode & (MODE_FRAMES | MODE_FEATURES));
     }
     live_poll(mode);
     store_poll();

@@ -9,7 +9,18 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.connection import PATIENCE_S, Connection
 from fuzzynose.link.ports import find_port, open_serial
-from fuzzynose.link.protocol import BAUD, DECIMALS, HELLO, VERSION, Hello, Kind, Mode, ModelKind, NameOf
+from fuzzynose.link.protocol import (
+    BAUD,
+    DECIMALS,
+    HELLO,
+    VERSION,
+    Frame,
+    Hello,
+    Kind,
+    Mode,
+    ModelKind,
+    NameOf,
+)
 from fuzzynose.rig.model import Readout, Rig
 
 _PARTING_S = 1.0
@@ -61,6 +72,11 @@ class Board:
         """Say what the sampling sends, and resume it if it was held."""
         self.mode = mode
         self.connection.ask(Kind.LIVE, mode, patience_s=patience_s)
+
+    def keep_pumping(self) -> None:
+        """The board stops its pump after 10 s without a request. The reply to this one is not awaited."""
+        if self.mode & Mode.PURGE:
+            self.connection.write(Frame(Kind.LIVE, self.connection.tag, bytes([self.mode])).encode())
 
     def set_plotter(self, on: bool) -> None:
         """Whether, from now on, the board's own lines are for the Serial Plotter or a person."""

@@ -171,6 +171,8 @@ def samples(board: Board, *, features: bool = False, wait: bool = True) -> Itera
     heard, lost = connection.clock(), False
     while True:
         frame = connection.samples.popleft() if connection.samples else connection.receive(_OVERDUE_S)
+        if not frame or frame.kind == Kind.SAMPLE:
+            board.keep_pumping()
         if frame and frame.kind == Kind.SAMPLE:
             try:
                 events = list(reader.read(frame))

@@ -66,6 +66,19 @@ def test_only_steady_rows_are_labelled_and_the_pump_runs_in_the_purge(bench, tmp
     assert (pumping, line.purging) == ({"purging"}, False)
 
 
+@pytest.mark.parametrize("period_ms", [1000, 30_000])
+def test_the_pump_runs_only_while_the_host_lives(bench, period_ms):
+    line, told = bench(None, noses.rig(period_ms=period_ms)), []
+    source = board_source(line.board(), told.append)
+    next(source.rows)
+    source.purge(True)
+    while line.seconds < 100:
+        next(source.rows)
+        assert line.purging
+    line.listen(11)
+    assert not line.purging and not told
+
+
 def test_a_board_without_a_baseline_takes_one_first(bench, tmp_path):
     line = bench(None, noses.rig("log-ratio"))
     line.sense((10_000, 9000, 8000))
