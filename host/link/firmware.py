@@ -1,5 +1,6 @@
 """The portable core's sources for one model and rig, and the room that it takes."""
 
+import json
 import zlib
 from collections.abc import Sequence
 from importlib.resources import files
@@ -31,7 +32,11 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
         if path.name.endswith((".c", ".h"))
     }
     readouts = rig.readouts if rig else ()
-    with_baseline = [each.name for each in readouts if each.is_log_ratio]
+    with_baseline = [
+        (each.name, each.source, each.load_ohms, each.supply_volts, each.divider_ohms, each.heater_cycle)
+        for each in (rig.channels if rig else ())
+        if each.measure == "log-ratio"
+    ]
     slots = _lesson_slots(program)
     slot_bytes = program.classifier.slot_bytes if program and isinstance(program.classifier, Lamda) else 0
     sources["nose_config.h"] = render(
@@ -44,7 +49,7 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
         slot_bytes=slot_bytes,
         clean_class=clean_class(program.classes if program else ()),
         baseline_count=len(with_baseline),
-        baseline_tag=zlib.crc32("\0".join(with_baseline).encode()),
+        baseline_tag=zlib.crc32(json.dumps(with_baseline).encode()),  # part of the stored format
         channels=[(_form(each), each.name, each.unit) for each in readouts],
     )
     return dict(sorted(sources.items()))

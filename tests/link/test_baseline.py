@@ -112,12 +112,14 @@ def test_a_power_cut_at_any_byte_leaves_the_old_or_the_new(based):
 
 
 def test_another_rigs_baseline_or_a_damaged_one_is_not_used(based, bench):
-    other = bench(None, noses.rig("log-ratio", names=("a", "b", "c")))
-    stored = bytearray(based.store())
-    other.store(bytes(stored))
+    reloaded = [each.model_copy(update={"load_ohms": 1000.0}) for each in RIG.channels]
+    rigs = noses.rig("log-ratio", names=("a", "b", "c")), RIG.model_copy(update={"channels": tuple(reloaded)})
+    others, stored = [bench(None, rig) for rig in rigs], bytearray(based.store())
+    for other in others:
+        other.store(bytes(stored))
     stored[6] ^= 1
     based.store(bytes(stored))
-    for line in (based, other):
+    for line in (based, *others):
         line.reset()
         assert "no baseline" in take(samples(line.board()), 1)[0].reason
 
