@@ -15,6 +15,13 @@ from fuzzynose.rig.model import Rig
 
 DEFAULT_PATH = Path("nose.toml")
 _STARTER_SENSORS = ("mq3", "mq135", "mq136", "mq2")
+_ADVICE = {  # by pydantic's type of error
+    "extra_forbidden": "is not a setting. Check its spelling, and the table that it stands under",
+    "missing": "is missing. Add it",
+    "float_parsing": "should be a plain number, such as 10000, with no unit or quotes",
+    "string_type": 'should be text in quotes, such as "A0" or "D3"',
+    "tuple_type": "should be a list in square brackets",
+}
 
 
 def find_rig(path: Path | None) -> Rig | None:
@@ -27,11 +34,16 @@ def load_rig(path: Path) -> Rig:
         content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path}: is not valid TOML in UTF-8: {error}. Correct it.") from error
-    if content.get("format", 1) != 1:
-        raise InputError(
-            f"{path}: has format {content['format']}, which needs a newer fuzzynose. Upgrade it."
-        )
-    return checked_rig(content, str(path))
+    if isinstance(version := content.get("format"), int) and version > 1:
+        raise InputError(f"{path}: has format {version}, which needs a newer fuzzynose. Upgrade it.")
+    rig = checked_rig(content, str(path))
+    for name in (channel.name for channel in rig.channels):
+        if name.casefold() in ("time", "label") or name != " ".join(name.split()):
+            raise InputError(
+                f'{path}: channel "{name}" would not keep its name in a recording. '
+                'Choose one with no stray spaces, other than "time" and "label".'
+            )
+    return rig
 
 
 def checked_rig(content: Mapping[str, Any], place: str) -> Rig:
@@ -43,11 +55,11 @@ def checked_rig(content: Mapping[str, Any], place: str) -> Rig:
     keys = list(problem["loc"])
     if len(keys) > 1 and keys[0] in ("channel", "channels"):
         keys[:2] = [f"channel {int(keys[1]) + 1}"]
-    message = {
-        "extra_forbidden": "is not a setting. Check its spelling, and the table that it stands under",
-        "missing": "is missing. Add it",
-    }.get(problem["type"], problem["msg"].removeprefix("Value error, "))
-    raise InputError(": ".join([place, *map(str, keys), message.rstrip(".")]) + ".")
+    keys = [key if isinstance(key, str) else f"item {key + 1}" for key in keys]
+    message = _ADVICE.get(problem["type"], problem["msg"].removeprefix("Value error, "))
+    if keys == ["channel"] and problem["type"] in ("missing", "tuple_type"):
+        message = "each needs a table headed [[channel]], with double brackets"
+    raise InputError(": ".join([place, *map(str, keys), message.removeprefix("Input ").rstrip(".")]) + ".")
 
 
 def write_starter(path: Path, board: Board) -> None:

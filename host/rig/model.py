@@ -25,6 +25,12 @@ def _check_library(library: str) -> str:
     return library
 
 
+def _check_sht3x_address(address: int) -> int:
+    if address not in (0x44, 0x45):
+        raise ValueError("should be 0x44, or 0x45 if its ADDR pin is high")
+    return address
+
+
 Pin = Annotated[str, AfterValidator(str.upper)]
 Ohms = Annotated[float, Field(ge=100, le=10_000_000)]
 Seconds = Annotated[float, Field(ge=1, le=3600)]
@@ -113,7 +119,7 @@ class Multiplexer(Frozen):
 
 
 class Sht3x(Frozen):
-    address: Literal[0x44, 0x45] = 0x44
+    address: Annotated[int, AfterValidator(_check_sht3x_address)] = 0x44
 
 
 class Dht22(Frozen):
@@ -136,10 +142,16 @@ class Heater(Frozen):
     high_volts: Annotated[float, Field(gt=0)] = 5.0
     low_volts: Annotated[float, Field(ge=0)] = 1.4
 
+    @model_validator(mode="after")
+    def _check_volts(self) -> Self:
+        if self.low_volts >= self.high_volts:
+            raise ValueError("low_volts should be less than high_volts, which is the heater's supply")
+        return self
+
     @property
     def low_duty(self) -> int:
         """Out of 255. A heater's power goes with the square of its voltage."""
-        return min(255, round(255 * (self.low_volts / self.high_volts) ** 2))
+        return round(255 * (self.low_volts / self.high_volts) ** 2)
 
 
 class Rig(Frozen):

@@ -84,6 +84,12 @@ SHT = channel("t", "sht3x:temperature")
         ("uno", [SHT, channel("x", "ads1115:0x48:0")], {"period_ms": 10}, "Lengthen the period"),
         ("uno", [SHT], {"lib_deps": ["a\nextra_scripts = b"]}, "not a PlatformIO library"),
         ("uno", [SHT], {"lib_deps": ["${sysenv.HOME}"]}, "not a PlatformIO library"),
+        ("uno", [SHT], {"sht3x": {"address": 44}}, "address: should be 0x44"),
+        ("uno", [SHT], {"purge": {"pin": 3}}, "pin: should be text in quotes"),
+        ("uno", [SHT], {"heater": {"pin": "D3", "low_volts": 6}}, "less than high_volts"),
+        ("uno", [channel("x", "A0", load_ohms="10k")], {}, "load_ohms: should be a plain number"),
+        ("uno", [channel("x", "A0", divider_ohms=[10_000])], {}, "divider_ohms: item 2: is missing"),
+        ("uno", SHT, {}, "double brackets"),
         ("pico", [SHT], {}, "no board .* Choose from uno"),
     ],
 )
@@ -98,6 +104,9 @@ def test_a_mistake_is_named_with_the_way_out(board, channels, settings, message)
         (b"board = uno", "line 1"),
         (b"\xff\xfe", "UTF-8"),
         (b"format = 2", "newer"),
+        (b'format = "1"', "format: should be 1"),
+        (b'board = "uno"\n[[channel]]\nname = "Time"\nsource = "A0"', "would not keep its name"),
+        (b'board = "uno"\n[[channel]]\nname = "mq3 "\nsource = "A0"', "would not keep its name"),
         (b"", "board: is missing"),
     ],
 )
