@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
@@ -16,7 +16,7 @@ from fuzzynose.limits import MAX_ROWS
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", *WORKBOOK_SUFFIXES)
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252", "cp1251"]
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 _BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
@@ -99,9 +99,9 @@ class TextFile:
 
     @classmethod
     def open(cls, path: Path) -> "TextFile":
-        if not (found := charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()):
-            raise InputError(f"{path}: is not text in a known encoding. Save it as CSV in UTF-8.")
-        return cls(path, found.encoding)
+        content = path.read_bytes()
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
+        return cls(path, str(found["encoding"]))
 
     def head(self, count: int) -> list[str]:
         """The first lines; fewer than `count` if they are very long."""

@@ -88,6 +88,12 @@ def test_no_header(read, content):
     assert_clean(read(content))
 
 
+@pytest.mark.parametrize("name", ["maçã", "kΩ", "咖啡", "\N{HOT BEVERAGE}", "\N{MINUS SIGN}5"])
+@pytest.mark.parametrize("rows", [1, 40])
+def test_utf8_is_never_taken_for_a_windows_encoding(read, name, rows):
+    assert set(read(TOP + "1.5,2,air\n" * rows + f"2.5,3,{name}\n").classes) == {"air", name}
+
+
 def test_accent_far_down_a_windows_file(read):
     content = TOP + "1.5,2,air\n" * 40_000 + "2.5,3,café\n"
     assert read(content.encode("cp1252")).classes == ("air", "café")
