@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from fuzzynose.codegen.integers import FAILED, INT16_MAX, Int16, Scale, UInt16
+from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, Int16, Scale, UInt16
 from fuzzynose.limits import MAX_NAME_BYTES
 from fuzzynose.schema import Frozen
 
@@ -27,10 +27,12 @@ class Channel(Frozen):
     scale: Scale = Scale()
     low: Int16  # the range of the training rows
     high: Int16
-    least: Int16 = FAILED + 1  # outside least..most, the smell is unknown
+    least: Int16 = LEAST_READING  # outside least..most, the smell is unknown
     most: Int16 = INT16_MAX
-    floor: Annotated[Int16, Field(gt=FAILED)] = FAILED + 1  # below it, the channel is railed
-    rail: Annotated[Int16, Field(gt=FAILED)] | None = None  # and at this value, the converter's full scale
+    floor: Annotated[Int16, Field(ge=LEAST_READING)] = LEAST_READING  # below it, the channel is railed
+    rail: Annotated[Int16, Field(ge=LEAST_READING)] | None = (
+        None  # and at this value, the converter's full scale
+    )
     frozen_after: UInt16 = 0  # this many repeats of a reading are a fault; 0 for never
 
     @model_validator(mode="after")

@@ -11,6 +11,7 @@ from fuzzynose.schema import Frozen
 INT16_MIN, INT16_MAX = -32768, 32767
 MISSING = INT16_MIN  # no value was given
 FAILED = INT16_MIN + 1  # the sensor did not answer
+LEAST_READING = INT16_MIN + 2
 FULL_SCORE = 32767  # a class's score when its membership is 1
 
 Int16 = Annotated[int, Field(ge=INT16_MIN, le=INT16_MAX)]
@@ -30,7 +31,7 @@ class Scale(Frozen):
         """NaN and infinities become MISSING."""
         numbers = np.asarray(values, dtype=np.float64)
         with np.errstate(over="ignore"):
-            scaled = np.clip(np.rint((numbers - self.offset) * self.per_unit), FAILED, INT16_MAX)
+            scaled = np.clip(np.rint((numbers - self.offset) * self.per_unit), LEAST_READING, INT16_MAX)
         return np.where(np.isfinite(numbers), scaled, MISSING).astype(np.int16)
 
     def decode(self, integers: ArrayLike) -> NDArray[np.float64]:

@@ -46,6 +46,10 @@ class Frontend:
         self._memory = np.zeros((len(signals), MEMORY_CELLS), np.int64)
 
     def run(self, readings: Int16Array, starts: Flags) -> Sensed:
+        if readings.shape != (len(starts), len(self._bounds)):  # the compiled loop checks no index
+            raise ValueError(
+                f"expected {len(starts)} rows of {len(self._bounds)} readings, not {readings.shape}"
+            )
         held, fresh, warming, cause, culprit = watch(
             readings, starts, self._bounds, self._may_miss, self._warm_up, self._health
         )
@@ -108,7 +112,7 @@ class Interpreter:
         distance = np.zeros(len(features), np.uint16)
         unfamiliar = too_weak
         if envelope := program.envelope_after(self.lessons):
-            distance = envelope.distance(sensed.table(envelope.signals), nearest)
+            distance = envelope.distance(sensed.table(envelope.signals), nearest, program.may_miss)
             unfamiliar = too_weak | (distance > envelope.limit)
 
         cause, culprit = sensed.cause, sensed.input

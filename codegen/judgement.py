@@ -24,7 +24,8 @@ class Envelope(Frozen):
 
     A signal lies min(255, |value - centre| * gain >> 12) steps to one side, 16 to a spread. Sensors drift
     together, so from that is taken what the signal before predicts: its steps * link >> 7. The distance is
-    the sum of the squares of what is left, shifted right to fit 16 bits. A missing signal adds nothing.
+    the sum of the squares of what is left, shifted right to fit 16 bits. A missing signal adds nothing,
+    but where inputs may be missing the sum is scaled up for it, and is FAR if most signals are missing.
     """
 
     signals: Annotated[tuple[Annotated[int, Field(ge=0)], ...], Field(min_length=1, max_length=256)]
@@ -45,7 +46,7 @@ class Envelope(Frozen):
     def shift(self) -> int:
         return (len(self.signals) - 1).bit_length()
 
-    def distance(self, values: Int16Array, nearest: NDArray[np.uint8]) -> NDArray[np.uint16]:
+    def distance(self, values: Int16Array, nearest: NDArray[np.uint8], may_miss: bool) -> NDArray[np.uint16]:
         """`values` is rows x signals."""
         offsets = values - np.array(self.centres, np.int32)[nearest]
         scaled = np.abs(offsets).astype(np.uint32) * np.array(self.gains, np.uint32)[nearest]
@@ -53,7 +54,13 @@ class Envelope(Frozen):
         steps = np.minimum(scaled >> GAIN_BITS, 255).astype(np.int32) * np.sign(offsets) * present
         steps[:, 1:] -= (steps[:, :-1] * np.array(self.links[1:], np.int32)) >> LINK_BITS
         left = np.clip(steps * present, -255, 255)
-        return np.asarray(np.einsum("ij,ij->i", left, left) >> self.shift, dtype=np.uint16)
+        total = np.einsum("ij,ij->i", left, left)
+        if may_miss and not present.all():
+            count, known = len(self.signals), present.sum(axis=1)
+            total = np.where(
+                2 * known < count, FAR << self.shift, total.astype(np.int64) * count // known.clip(1)
+            )
+        return np.asarray(total >> self.shift, dtype=np.uint16)
 
     def moved(self, centres: Mapping[int, Int16Array]) -> Self:
         """With these classes' centres replaced, or added after the last."""

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.channel import Channel, Name
-from fuzzynose.codegen.integers import FAILED, INT16_MAX, Int16Array
+from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, Int16Array
 from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.lamda.lessons import Lessons
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.quantities import Quantity, quantities_of
 from fuzzynose.codegen.signals import Signal, check_signals
 from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES, MAX_SENSORS
 from fuzzynose.schema import Frozen
 
@@ -102,14 +103,21 @@ class Program(Frozen):
             if (
                 lessons.centres
             ):  # a taught smell may lie outside the training range: leave that to the envelope
-                anywhere = {"least": FAILED + 1, "most": INT16_MAX - 1}
+                anywhere = {"least": LEAST_READING + 1, "most": INT16_MAX - 1}
                 parts["inputs"] = [each.model_copy(update=anywhere) for each in self.inputs]
         return Program.model_validate(parts)
 
 
-def encode(inputs: Sequence[Channel], values: ArrayLike) -> Int16Array:
-    table = np.asarray(values, dtype=np.float64)
-    readings = np.empty(table.shape, np.int16)
+def encode(inputs: Sequence[Channel], values: ArrayLike, names: Sequence[str] | None = None) -> Int16Array:
+    """`names` are those of the columns of `values`, by default the inputs' own."""
+    table, wanted = np.asarray(values, dtype=np.float64), [channel.name for channel in inputs]
+    if absent := [name for name in wanted if name not in (names or wanted)]:
+        raise InputError(f"The data has no column {absent[0]}. The model reads {', '.join(wanted)}.")
+    if table.ndim != 2 or table.shape[1] != len(names or wanted):
+        raise InputError(
+            f"The data has the shape {table.shape}. Give rows of the model's {len(inputs)} inputs."
+        )
+    readings = np.empty((len(table), len(inputs)), np.int16)
     for index, channel in enumerate(inputs):
-        readings[:, index] = channel.scale.encode(table[:, index])
+        readings[:, index] = channel.scale.encode(table[:, names.index(channel.name) if names else index])
     return readings

@@ -7,7 +7,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
-from fuzzynose.codegen.integers import FAILED, INT16_MAX, MISSING, Int16Array
+from fuzzynose.codegen.integers import FAILED, INT16_MAX, LEAST_READING, MISSING, Int16Array
 from fuzzynose.codegen.verdict import Cause
 
 Memory = NDArray[np.int64]
@@ -75,7 +75,7 @@ def watch(
                     if may_miss and missing < count:
                         cause = 0
             else:
-                is_repeat = value == memory[index] and value != INT16_MAX
+                is_repeat = value == memory[index] and LEAST_READING < value < INT16_MAX
                 repeats = min(memory[count + index] + 1, 65535) if is_repeat else 0
                 memory[index], memory[count + index] = value, repeats
                 if 0 < bounds[index, 2] <= repeats:

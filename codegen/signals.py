@@ -88,7 +88,7 @@ class Level(_Operation):
 
 
 class LinearLevel(_Operation):
-    """(input + bias) >> drop, clamped to a level's range: for an input that is a logarithm already."""
+    """(input + bias) >> drop, clamped to a level's range, where a logarithm is of no use."""
 
     input_fields = ("input",)
     op: Literal["linear_level"] = "linear_level"

@@ -92,7 +92,7 @@ class StepPlan:
             (len(self.difference_runs), 4),
             (sum(len(each.inputs) for each in self.masked), 12),
             (bool(program.smoothing), 210),
-            (bool(self.watched), 335),
+            (bool(self.watched), 335 + 90 * program.may_miss),
             (len(self.watched), 4 * (len(program.classes) + program.may_miss) + 2),
             (self.needs_margin, 135),
             (len(program.confidence.margins), 3),

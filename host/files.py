@@ -41,11 +41,14 @@ def require_replaceable(path: Path, marker: str) -> None:
     """Refuse an existing `path` unless it is empty or `marker` near its start shows that it is ours."""
     if path.is_dir():
         raise InputError(f"{path}: is a folder. Name a file.")
-    if path.exists():
-        with path.open("rb") as file:
-            start = file.read(_MARKER_WINDOW)
-        if not path.is_file() or (start and marker.encode() not in start):
-            raise InputError(f"{path}: exists, and this command did not write it. Choose another name.")
+    if path.exists() and not (path.is_file() and _is_ours(path, marker)):
+        raise InputError(f"{path}: exists, and this command did not write it. Choose another name.")
+
+
+def _is_ours(path: Path, marker: str) -> bool:
+    with path.open("rb") as file:
+        start = file.read(_MARKER_WINDOW)
+    return not start or marker.encode() in start
 
 
 def write_folder(folder: Path, files: Mapping[str, str]) -> None:

@@ -33,7 +33,7 @@ class Evaluation(Frozen):
     classes: tuple[str, ...]  # the model's, then any others that the data has
     confusion: tuple[tuple[Count, ...], ...]  # true class x nearest class
     accuracy: Share  # of the nearest class, whatever the status
-    interval: tuple[Share, Share] | None = None  # 95%, from resampling recordings
+    interval: tuple[Share, Share] | None = None  # 95%, over recordings
     settled_accuracy: Share | None = None  # of the rows after warm-up
     back_to_back_accuracy: Share | None = None  # with state carried from one recording into the next
     statuses: dict[str, Count]

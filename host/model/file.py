@@ -7,13 +7,13 @@ from typing import Any, Final, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ValidationError, model_validator
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.library import render_library
-from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.program import Program, encode
 from fuzzynose.codegen.verdict import Trace
 from fuzzynose.data.dataset import Column, Dataset, Recipe
 from fuzzynose.errors import InputError
@@ -23,6 +23,7 @@ from fuzzynose.schema import Frozen
 
 FORMAT: Final = "fuzzynose model"
 VERSION: Final = 1
+MARKER = f'{{"format":"{FORMAT}",'  # how a file that we wrote begins
 MAX_FILE_BYTES = 200_000_000
 
 
@@ -40,6 +41,13 @@ class Model(Frozen):
     recipe: Recipe = Recipe()
     evaluation: Evaluation | None = None  # on held-out recordings
     program: Program
+
+    @model_validator(mode="after")
+    def _check_recipe(self) -> Self:
+        names = [column.name for column in self.recipe.columns]
+        if names and names != [channel.name for channel in self.program.inputs]:
+            raise ValueError("the recipe's columns are not the program's inputs")
+        return self
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> Self:
@@ -66,7 +74,7 @@ class Model(Frozen):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces an earlier model, and no other file."""
-        require_replaceable(Path(path), FORMAT)
+        require_replaceable(Path(path), MARKER)
         write_atomic(Path(path), self.model_dump_json() + "\n")
 
     @classmethod
@@ -96,10 +104,11 @@ class Model(Frozen):
 
         A data frame's columns are found by name, and may hold the words of a qualitative input.
         """
-        interpreter = Interpreter(self.program)
+        inputs, interpreter = self.program.inputs, Interpreter(self.program)
         if isinstance(data, Dataset):
-            return interpreter.run(self.program.encode(data.values), data.starts)
-        return interpreter.run(self.program.encode(_as_values(data, self.program.inputs)))
+            names = [column.name for column in data.columns]
+            return interpreter.run(encode(inputs, data.values, names), data.starts)
+        return interpreter.run(encode(inputs, *_table_of(data, inputs)))
 
     def generate(
         self, folder: str | PathLike[str], name: str = "model", optimize: Optimize = "speed"
@@ -108,18 +117,16 @@ class Model(Frozen):
         write_folder(Path(folder), render_library(self.program, name, optimize))
 
 
-def _as_values(data: Any, inputs: Sequence[Channel]) -> NDArray[np.float64]:
-    names = [channel.name for channel in inputs]
+def _table_of(data: Any, inputs: Sequence[Channel]) -> tuple[NDArray[np.float64], list[str] | None]:
+    """Its numbers, with each word as the index of its category; and the columns' names if it has them."""
+    by_name = {channel.name: channel for channel in inputs}
+    names = None
     if hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns):
-        if absent := [name for name in names if name not in data.columns]:
-            raise InputError(f"The data has no column {absent[0]}. The model reads {', '.join(names)}.")
+        names = [name for name in data.columns if name in by_name] or list(data.columns)[:1]
         data = data[names]
     cells = np.array(data, dtype=object if any(channel.categories for channel in inputs) else np.float64)
-    if cells.ndim != 2 or not len(cells) or cells.shape[1] != len(inputs):
-        raise InputError(
-            f"The data has the shape {cells.shape}. Give rows of the model's {len(inputs)} inputs."
-        )
-    for index, channel in enumerate(inputs):
-        if codes := {word: code for code, word in enumerate(channel.categories)}:
-            cells[:, index] = [codes.get(c, len(codes)) if isinstance(c, str) else c for c in cells[:, index]]
-    return cells.astype(np.float64, copy=False)
+    for column, name in zip(cells.T if cells.ndim == 2 else (), names or by_name, strict=False):
+        if name in by_name and (words := by_name[name].categories):
+            codes = {word: code for code, word in enumerate(words)}
+            column[:] = [codes.get(cell, len(codes)) if isinstance(cell, str) else cell for cell in column]
+    return cells.astype(np.float64, copy=False), names

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.data.cells import parse_number
+from fuzzynose.data.spellings import folded
 from fuzzynose.errors import InputError
 
 
@@ -23,7 +24,9 @@ def parse_reading(text: str, inputs: Sequence[Channel]) -> list[float]:
 
 def _value(cell: str, channel: Channel) -> float:
     if channel.categories:
-        return channel.categories.index(cell) if cell in channel.categories else len(channel.categories)
+        alike = [index for index, word in enumerate(channel.categories) if folded(word) == folded(cell)]
+        exact = [index for index in alike if channel.categories[index] == cell]
+        return (*exact, *alike, len(channel.categories))[0]
     number = parse_number(cell)
     if number is None or not math.isfinite(number):
         raise InputError(f"--reading: {cell!r} is not a number. Give one for {channel.name}.")

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from fuzzynose.codegen.library import estimate
 from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.step_plan import StepPlan
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import room_for_model
@@ -27,6 +28,11 @@ class Sized:
     program: Program
     flash_bytes: int
 
+    def with_smoothing(self, shift: int) -> "Sized":
+        program = self.program.model_copy(update={"smoothing": shift})
+        added = StepPlan(program).flash_bytes - StepPlan(self.program).flash_bytes
+        return Sized(replace(self.candidate, smoothing=shift), program, self.flash_bytes + added)
+
 
 class Budget:
     def __init__(self, board: str | None, settings: Settings) -> None:
@@ -40,14 +46,15 @@ class Budget:
         while True:
             try:
                 fitted = trainer.fit(replace(candidate, smoothing=smoothing))
+                trainer.require_every_class(fitted)
             except NothingToLearn:
-                if len(settings.kinds) == 1 or candidate.kind == "lamda":
+                if "lamda" not in settings.kinds or candidate.kind == "lamda":
                     raise
                 return None
             program = trainer.finish(fitted)
             excess = self._excess(program)
             if excess <= 1:
-                return Sized(candidate, program, estimate(program, "size").flash_bytes)
+                return Sized(candidate, program, estimate(program, "size").flash_bytes + _CALIBRATION_BYTES)
             if not isinstance(fitted.classifier, Trees) or candidate.leaves == 2:
                 return None
             count = candidate.trees

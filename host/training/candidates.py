@@ -12,8 +12,8 @@ from fuzzynose.estimators.lamda import LAMDAClassifier
 from fuzzynose.lamda.parameters import column_parameters
 from fuzzynose.limits import MAX_FEATURES
 from fuzzynose.text import counted
-from fuzzynose.training.features import FEATURES_A_SENSOR
-from fuzzynose.training.settings import FeatureChoice, Kind, Settings
+from fuzzynose.training.features import FEATURES_A_SENSOR, suits_streaming
+from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice, Kind, Settings
 
 _TREES = 32
 _BY_COLUMN = {
@@ -71,7 +71,7 @@ def list_candidates(dataset: Dataset, settings: Settings) -> list[Candidate]:
     if settings.features not in ("auto", "raw"):
         _require_stream(dataset, settings.features, is_by_column)
     only_pairs = 2 * len(fixed.get("pairs", ())) == len(dataset.columns)
-    streams = dataset.is_series and not by_kind_of_column
+    streams = suits_streaming(dataset) and not by_kind_of_column
 
     def feature_sets(*names: FeatureChoice) -> list[FeatureChoice]:
         if settings.features != "auto":
@@ -114,6 +114,11 @@ def _require_stream(dataset: Dataset, name: FeatureChoice, is_by_column: bool) -
         raise InputError(
             f"--features {name}: does not go with categories, intervals or LAMDA options that name a column "
             "or a width. Use --features raw."
+        )
+    needs_long_runs = name not in ("levels", *WITH_CLIMATE)
+    if needs_long_runs and dataset.is_series and not suits_streaming(dataset):
+        raise InputError(
+            f"--features {name}: the recordings are too short for running features. Use --features raw."
         )
     if not (dataset.is_series or name in ("levels", "rs+t+h")):
         raise InputError(

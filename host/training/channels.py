@@ -7,12 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.codegen.channel import Channel
-from fuzzynose.codegen.integers import FAILED, INT16_MAX, MISSING, Int16Array, Scale
+from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, MISSING, Int16Array, Scale
 from fuzzynose.data.dataset import Column
 
 _FULL_SCALES = (1023, 4095)  # of 10- and 12-bit converters
-_ENOUGH_STEPS = 3000  # across the training range; with fewer, an offset buys more
+_ENOUGH_STEPS = 1000  # across the training range; with fewer, an offset buys more
 _SAMPLE_ROWS = 200_000
+_MOST_DROPOUTS = 0.01  # of the rows
 _LEAST_FREEZE = 30  # repeats
 _FREEZE_MARGIN = 3  # times the longest run of repeats in training
 
@@ -44,7 +45,7 @@ def _fit_scale(values: NDArray[np.float64]) -> Scale:
     if not values.size:
         return Scale()
     low, high = float(values.min()), float(values.max())
-    if low > FAILED and high <= INT16_MAX and (values == np.rint(values)).all():
+    if low >= LEAST_READING and high <= INT16_MAX and (values == np.rint(values)).all():
         return Scale()
     sample = values[:: 1 + len(values) // _SAMPLE_ROWS]
     # A few wild readings saturate, and do not take the resolution of the rest.
@@ -78,27 +79,38 @@ def _fit_channel(
         last = len(column.categories) - 1
         return Channel(**known, low=0, high=last, least=0, most=last, floor=0)
     readings = scale.encode(values)
-    present = np.maximum(readings[readings != MISSING], FAILED + 1)
+    zero = int(scale.encode(0.0))
+    present = readings[readings != MISSING]
+    if starts is not None and _are_dropouts(present, zero):
+        present = present[present != zero]
     low, high = (int(present.min()), int(present.max())) if present.size else (0, 0)
 
     # A sensor that was never negative cannot be. In a time series, zero is a fault unless training had it.
-    zero = int(scale.encode(0.0))
     can_be_negative = low < zero or column.unit.startswith("ln") or column.unit in ("degC", "°C", "C")
-    floor = FAILED + 1 if can_be_negative else max(zero + (low > zero and starts is not None), FAILED + 1)
+    has_floor = not can_be_negative and zero > LEAST_READING
+    floor = zero + (low > zero and starts is not None) if has_floor else LEAST_READING
     may_be_counts = not column.unit or column.unit.startswith("counts")
     is_counts = may_be_counts and scale == Scale() and low >= 0 and starts is not None
     rail = next((full for full in _FULL_SCALES if high <= full), None) if is_counts else None
-    reach = max(high - low, abs(high - zero) // 2 if floor > FAILED + 1 else 0, 8)
+    reach = max(high - low, abs(high - zero) // 2 if has_floor else 0, 8)
     return Channel(
         **known,
         low=low,
         high=high,
-        least=max(low - reach, min(low, FAILED + 2)),
+        least=max(low - reach, min(low, LEAST_READING + 1)),
         most=min(high + reach, max(high, INT16_MAX - 1)),
         floor=floor,
         rail=None if rail == high else rail,
         frozen_after=0 if starts is None else _frozen_after(readings, starts),
     )
+
+
+def _are_dropouts(readings: Int16Array, zero: int) -> bool:
+    """Whether the zeros are few and far below all the rest, as when a wire came loose while recording."""
+    others = readings[readings != zero]
+    if not 0 < len(readings) - len(others) < _MOST_DROPOUTS * len(readings):
+        return False
+    return int(others.min()) - zero > max(float(np.median(others)) - zero, 40) / 4
 
 
 def _frozen_after(readings: Int16Array, starts: NDArray[np.bool_]) -> int:

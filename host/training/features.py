@@ -35,6 +35,7 @@ FEATURES_A_SENSOR = {
     "rs+fs": 2,
 }
 _FEATURES_WITH_PAIRS = 112  # differences between sensors are added up to this many features in all
+_SHORTEST_RECORDING = 16
 _SAMPLE_ROWS = 200_000
 
 
@@ -43,6 +44,11 @@ class FeatureSet:
     signals: tuple[Signal, ...]
     features: tuple[int, ...]  # indices of signals
     watched: tuple[int, ...]  # those that the test for unknown smells looks at
+
+
+def suits_streaming(dataset: Dataset) -> bool:
+    """Whether a usual recording lasts well beyond the shortest warm-up."""
+    return dataset.is_series and float(np.median(np.bincount(dataset.recordings))) >= _SHORTEST_RECORDING
 
 
 def time_scale(dataset: Dataset) -> int:
@@ -111,13 +117,13 @@ def _pairs(count: int) -> list[tuple[int, int]]:
 
 def _level(index: int, channel: Channel) -> Level | LinearLevel:
     span = channel.high - channel.low
-    if channel.unit.startswith("ln"):  # a logarithm already: only fit it into a level's range
-        drop = (3 * span // (LEVEL_MAX + 1)).bit_length()
-        bias = min((LEVEL_MAX << drop) // 2 - channel.middle, INT16_MAX)
-        return LinearLevel(input=index, bias=bias, drop=drop)
     # Near zero a logarithm magnifies noise without bound, so readings are lifted clear of it.
-    bias = max(round(channel.scale.offset * channel.scale.per_unit), max(span // 500, 2) - channel.low)
-    return Level(input=index, bias=min(max(bias, 0), INT16_MAX))
+    bias = max(round(channel.scale.offset * channel.scale.per_unit), max(span // 500, 2) - channel.low, 0)
+    if bias <= INT16_MAX and not channel.unit.startswith("ln"):
+        return Level(input=index, bias=bias)
+    # It is a logarithm already, or lies so far from zero that its logarithm is as good as straight.
+    drop = (3 * span // (LEVEL_MAX + 1)).bit_length()
+    return LinearLevel(input=index, bias=min((LEVEL_MAX << drop) // 2 - channel.middle, INT16_MAX), drop=drop)
 
 
 def _usual_changes(

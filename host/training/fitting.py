@@ -83,6 +83,15 @@ class Trainer:
             confidence=Confidence(percents=(0,)),
         )
 
+    def require_every_class(self, program: Program) -> None:
+        if lost := sorted(
+            {self._dataset.classes[label] for label in np.unique(self._labels)} - set(program.classes)
+        ):
+            raise NothingToLearn(
+                f'Every row of the class "{lost[0]}" lacks an input, and a tree needs them all. '
+                "Use --model lamda, or leave that input out with --columns."
+            )
+
     def finish(self, program: Program) -> Program:
         """Give a fitted program its envelope, and drop the signals that nothing reads."""
         classifier, features = program.classifier, program.features
@@ -104,6 +113,9 @@ class Trainer:
 
     def _choose_rows(self, stream: Stream, readings: Int16Array, most: int) -> NDArray[np.bool_]:
         usable = (stream.labels != UNLABELLED) & (readings != MISSING).any(axis=1)
+        usable &= ((readings >= [channel.floor for channel in self.inputs]) | (readings == MISSING)).all(
+            axis=1
+        )
         settled = usable & (stream.ages >= self._warm_up)
         # A class whose recordings all end during the warm-up is still learned.
         usable &= settled | ~np.isin(stream.labels, np.unique(stream.labels[settled]))

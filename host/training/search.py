@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from fuzzynose.codegen.recurrences import smooth
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.training.budget import Budget, Sized
 from fuzzynose.training.candidates import Candidate
-from fuzzynose.training.features import time_scale, warm_up_of
+from fuzzynose.training.features import suits_streaming, time_scale, warm_up_of
 from fuzzynose.training.fitting import NothingToLearn, Trainer
 from fuzzynose.training.folds import Folds
 from fuzzynose.training.scoring import standard_error
@@ -23,7 +23,7 @@ from fuzzynose.training.workers import Workers
 
 _MOST_ROWS = 200_000  # a search on more looks at stretches of them
 _STRETCH_ROWS = 2048
-_DOUBT = 0.03
+_DOUBT = {True: 0.03, False: 0.1}  # by is_series: the favourite has earned less trust on tables
 _LEAST_GAIN = 0.005  # for less, the first entry is kept: it is the best at noticing unknown smells
 
 
@@ -35,6 +35,7 @@ class Results:
     right: NDArray[np.float64]  # entries x units
     rows: NDArray[np.intp]  # for each unit
     fold: NDArray[np.intp]
+    is_series: bool = True
 
     def accuracy(self, index: int) -> float:
         return float(self.right[index].sum() / max(self.rows.sum(), 1))
@@ -42,14 +43,17 @@ class Results:
     def best(self, blind_to: int = -1) -> int:
         """The entry surest to beat the first, judged without one fold.
 
-        Among many entries some gain by luck, so a gain is marked down by its variance: by a third of
-        a point if its standard error is one point, and by three if it is three.
+        Among many entries some gain by luck, so a gain is marked down by its variance: in a time series, by
+        a third of a point if its standard error is one point, and by three if it is three.
         """
         seen = self.fold != blind_to
         if not self.rows[seen].any():
             return 0
         gains, rows = self.right[:, seen] - self.right[0, seen], self.rows[seen]
-        marks = [gain.sum() / rows.sum() - standard_error(gain, rows) ** 2 / _DOUBT for gain in gains]
+        marks = [
+            gain.sum() / rows.sum() - standard_error(gain, rows) ** 2 / _DOUBT[self.is_series]
+            for gain in gains
+        ]
         return int(np.argmax(marks)) if max(marks) > _LEAST_GAIN else 0
 
 
@@ -60,7 +64,7 @@ class Search:
         self._searched = _stretches(dataset)
         self._is_settled = np.zeros(len(dataset.labels), np.bool_)
         stream = Stream.of(dataset, self._searched)
-        is_streaming = dataset.is_series and settings.features != "raw"
+        is_streaming = suits_streaming(dataset) and settings.features != "raw"
         settling = warm_up_of("activity", self._scale) if is_streaming else 0
         self._is_settled[stream.rows] = stream.ages >= min(settling, int(np.median(stream.ages)))
         self._is_settled &= (dataset.labels != UNLABELLED) & np.isfinite(dataset.values).any(axis=1)
@@ -105,13 +109,15 @@ class Search:
                 right[indices[index], turn, in_fold] += weight * counts[in_fold]
 
         self.workers.map(score, [(name, fold) for name in names for fold in range(self.folds.count)])
-        entries = [
-            replace(each, candidate=replace(each.candidate, smoothing=smoothing))
-            for each in sized
-            for smoothing in self._smoothings
-        ]
+        entries = [each.with_smoothing(shift) for each in sized for shift in self._smoothings]
         rows = np.bincount(unit_of_row[self._is_settled], minlength=len(units))
-        return Results(entries, right.reshape(len(entries), len(units)), rows, units % self.folds.count)
+        return Results(
+            entries,
+            right.reshape(len(entries), len(units)),
+            rows,
+            units % self.folds.count,
+            self.dataset.is_series,
+        )
 
     def _rows_right(
         self, candidates: Sequence[Candidate], fold: int

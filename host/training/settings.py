@@ -29,7 +29,7 @@ class Settings:
     lamda: Mapping[str, Any] = field(default_factory=dict)  # parameters of LAMDAClassifier
     board: str | None = None  # default: the rig's, or the smallest that holds a model
     rig: "Rig | None" = None
-    flash_bytes: int | None = None  # for the library alone, in place of the board's budget
+    flash_bytes: int | None = None  # for the library alone; a board's own room binds too
     ram_bytes: int | None = None
     false_rejection: float = DEFAULT_FALSE_REJECTION  # the share of known smells' rows to call unknown
     seed: int = 0

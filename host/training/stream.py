@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.program import encode
 from fuzzynose.data.dataset import Dataset
 
 
@@ -43,9 +44,4 @@ class Stream:
     def readings(self, inputs: Sequence[Channel]) -> Int16Array:
         """Rows x inputs, which are found among the columns by name."""
         names = [column.name for column in self.dataset.columns]
-        readings = np.empty((len(self.rows), len(inputs)), np.int16)
-        for index, channel in enumerate(inputs):
-            readings[:, index] = channel.scale.encode(
-                self.dataset.values[self.rows, names.index(channel.name)]
-            )
-        return readings
+        return encode(inputs, self.dataset.values[self.rows], names)

@@ -1,17 +1,22 @@
 """From a Dataset to the best model that fits, with figures that hold on recordings it never saw."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from joblib import cpu_count
+from numpy.typing import NDArray
 
+from fuzzynose.codegen.library import estimate
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES
-from fuzzynose.model.evaluation import TradeOff
+from fuzzynose.model.evaluation import Evaluation, TradeOff
 from fuzzynose.model.file import Model
+from fuzzynose.text import counted
 from fuzzynose.training.budget import budgets_for
 from fuzzynose.training.candidates import list_candidates
 from fuzzynose.training.confounds import find_confounds
-from fuzzynose.training.folds import make_folds
+from fuzzynose.training.folds import MAX_FOLDS, Folds, make_folds
 from fuzzynose.training.search import Results, Search
 from fuzzynose.training.settings import Settings
 from fuzzynose.training.validation import Validation
@@ -44,19 +49,19 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
         raise budget.refusal()
     program = validation.calibrate(final.program)
     if evaluation := validation.evaluation():
-        findings = {"trade_offs": _trade_offs(results), "cautions": tuple(find_confounds(dataset, folds))}
+        findings = {
+            "trade_offs": _trade_offs(results, estimate(program, "size").flash_bytes),
+            "cautions": (*find_confounds(dataset, folds), *_cautions(dataset, folds, evaluation)),
+        }
         evaluation = evaluation.model_copy(update=findings)
 
     unread = {column.name for column in dataset.columns} - {channel.name for channel in program.inputs}
     recipe = dataset.without(unread).recipe
-    if not program.warm_up:  # nothing in the model depends on time
-        recipe = recipe.model_copy(update={"period_s": None})
     return Model(board=budget.board, recipe=recipe, evaluation=evaluation, program=program)
 
 
 def _require_trainable(dataset: Dataset) -> None:
-    usable = (dataset.labels != UNLABELLED) & np.isfinite(dataset.values).any(axis=1)
-    found = [dataset.classes[label] for label in np.unique(dataset.labels[usable])]
+    found = [dataset.classes[label] for label in np.unique(dataset.labels[_is_usable(dataset)])]
     if len(found) < 2:
         what = f'only one class, "{found[0]}"' if found else "no labelled readings"
         raise InputError(
@@ -70,7 +75,21 @@ def _require_trainable(dataset: Dataset) -> None:
             )
 
 
-def _trade_offs(results: Results) -> tuple[TradeOff, ...]:
+def _cautions(dataset: Dataset, folds: Folds, evaluation: Evaluation) -> Iterator[str]:
+    if unscored := int(_is_usable(dataset).sum()) - evaluation.rows:
+        yield f"Not scored, for lack of an input: {counted(unscored, 'row')}. On a board each is a fault."
+    if dataset.is_series and folds.count < MAX_FOLDS:
+        yield (
+            f"With at most {counted(folds.count, 'recording')} a class, the confidence and the share called "
+            "unknown are rough. More recordings, on other days, will settle them."
+        )
+
+
+def _is_usable(dataset: Dataset) -> NDArray[np.bool_]:
+    return np.asarray((dataset.labels != UNLABELLED) & np.isfinite(dataset.values).any(axis=1))
+
+
+def _trade_offs(results: Results, chosen_bytes: int) -> tuple[TradeOff, ...]:
     """The chosen entry, and those that no smaller one matches."""
     by_size = sorted(
         range(len(results.entries)), key=lambda i: (results.entries[i].flash_bytes, -results.accuracy(i))
@@ -85,7 +104,7 @@ def _trade_offs(results: Results) -> tuple[TradeOff, ...]:
         TradeOff(
             description=results.entries[index].candidate.description,
             accuracy=results.accuracy(index),
-            flash_bytes=results.entries[index].flash_bytes,
+            flash_bytes=chosen_bytes if index == best else results.entries[index].flash_bytes,
             chosen=index == best,
         )
         for index in by_size

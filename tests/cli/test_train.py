@@ -111,6 +111,7 @@ def test_bad_data_gets_one_message_and_no_model(cli, smells, tmp_path):
 
 
 def test_train_replaces_a_model_and_nothing_else(cli, smells):
+    smells.write_text("Readings for the fuzzynose model\n" + smells.read_text())
     before = smells.read_bytes()
     assert_refused(cli("train", smells, "-o", smells, *QUICK), "did not write it")
     assert smells.read_bytes() == before

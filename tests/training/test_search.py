@@ -8,6 +8,7 @@ from fuzzynose.codegen.library import estimate
 from fuzzynose.codegen.verdict import Status
 from fuzzynose.errors import InputError
 from fuzzynose.training.scoring import evaluate
+from fuzzynose.training.search import Results
 from fuzzynose.training.settings import Settings
 from fuzzynose.training.train import train
 from tests.support.smells import PATTERNS, recordings
@@ -114,3 +115,43 @@ def test_one_row_of_each_class_is_learned(model):
         replace(dataset, values=np.array([[10.0], [11.0]])), Settings(model=model, features="raw")
     ).program
     assert list(Interpreter(program).run(np.array([[10], [11]])).nearest) == [0, 1]
+
+
+def test_a_fold_has_no_say_in_the_choice_that_it_scores():
+    right = np.array([[5.0] * 40, [5.0] * 20 + [9.0] * 20])
+    results = Results([], right, rows=np.full(40, 10), fold=np.repeat([0, 1], 20))
+    assert (results.best(), results.best(blind_to=0), results.best(blind_to=1)) == (1, 1, 0)
+
+
+def test_a_class_that_always_lacks_an_input_is_never_dropped():
+    dataset = recordings(each=2, rows=20)
+    dataset.values[dataset.labels == 2, 1] = np.nan
+    with pytest.raises(InputError, match='class "gin" lacks an input'):
+        train(dataset, Settings(model="fgdt", features="raw"))
+    assert train(dataset, Settings(features="raw")).program.classes == dataset.classes
+
+
+def test_very_short_recordings_still_get_verdicts():
+    dataset = recordings(each=12, rows=4)
+    assert (train(dataset, Settings(model="forest")).predict(dataset).status == Status.OK).mean() > 0.8
+
+
+def test_a_reading_far_below_training_is_unknown_and_no_fault():
+    dataset = recordings(rows=20)
+    model = train(replace(dataset, values=dataset.values * 3 + 950_000), Settings(model="fgdt", max_leaves=4))
+    stronger = np.random.default_rng(0).normal(780_000, 50, (99, 4))
+    assert set(model.predict(stronger).status[model.program.warm_up :]) == {Status.UNKNOWN}
+
+
+def test_lamda_does_not_grow_surer_as_inputs_go_missing():
+    model = train(recordings(), Settings(model="lamda", features="raw"))
+    rows = [[200, 300, 400, np.nan], [200, np.nan, np.nan, np.nan]]
+    assert list(model.predict(rows).status) == [Status.OK, Status.UNKNOWN]
+
+
+def test_a_model_finds_its_inputs_in_a_dataset_by_name():
+    dataset = recordings(drift=0.01)
+    model = train(dataset, Settings(model="lamda", features="raw", lamda={"max_features": 2}))
+    reversed_columns = replace(dataset, columns=dataset.columns[::-1], values=dataset.values[:, ::-1])
+    assert len(model.program.inputs) == 2
+    assert (model.predict(reversed_columns).nearest == dataset.labels).all()

@@ -36,14 +36,14 @@ def command(
     from fuzzynose.files import require_replaceable
     from fuzzynose.link import lessons
     from fuzzynose.link.waiting import gather_lesson
-    from fuzzynose.model.file import FORMAT
+    from fuzzynose.model.file import MARKER
 
     if forget and (smell is not None or output):
         raise InputError("--forget: does not go with CLASS or -o. Run it by itself.")
     if output:
         if not model:
             raise InputError("-o: needs the model that was flashed. Name it with --model.")
-        require_replaceable(output, FORMAT)
+        require_replaceable(output, MARKER)
 
     with connect_live(port, model, rig) as (board, loaded):
         if forget:

@@ -73,7 +73,7 @@ def command(
     from fuzzynose.data.suspects import leave_out_suspects
     from fuzzynose.files import require_replaceable
     from fuzzynose.lamda.parameters import lamda_parameters
-    from fuzzynose.model.file import FORMAT
+    from fuzzynose.model.file import MARKER
     from fuzzynose.rig.boards import board_named
     from fuzzynose.rig.file import find_rig
 
@@ -105,7 +105,7 @@ def command(
         false_rejection=false_rejection,
         seed=seed,
     )
-    require_replaceable(output, FORMAT)
+    require_replaceable(output, MARKER)
     request = recipe.build_recipe(
         label_column=label_column,
         label_from=label_from,
@@ -157,7 +157,9 @@ def _report(model: "Model", path: Path, json: bool) -> None:
     if evaluation:
         print_evaluation(evaluation)
         if len(evaluation.trade_offs) > 1:
-            print("\nAccuracy against size, as the search saw it (* chosen):")
+            print(
+                "\nAccuracy against size, as the search saw it. * is chosen; a lead that may be luck does not count."
+            )
             table = [
                 ["*" * each.chosen, f"{each.accuracy:.1%}", f"{each.flash_bytes:,} bytes", each.description]
                 for each in evaluation.trade_offs

@@ -17,9 +17,9 @@ def command(
     """Add recordings, of known smells or new ones, to a LAMDA model (partial_fit)."""
     from fuzzynose.files import require_replaceable
     from fuzzynose.lamda.updating import updated
-    from fuzzynose.model.file import FORMAT, Model
+    from fuzzynose.model.file import MARKER, Model
 
-    require_replaceable(output, FORMAT)
+    require_replaceable(output, MARKER)
     old = Model.load(model)
     dataset = old.read(data, labelled=True)
     for line in dataset.notes:
