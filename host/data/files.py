@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import chardet
+from bs4.dammit import UnicodeDammit
 
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
@@ -16,7 +16,7 @@ from fuzzynose.limits import MAX_ROWS
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
 _SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", *WORKBOOK_SUFFIXES)
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # the first that fits, unless a byte-order mark names another
 _BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
@@ -95,13 +95,11 @@ def _chunks(path: Path) -> Iterator[bytes]:
 @dataclass(frozen=True)
 class TextFile:
     path: Path
-    encoding: str
+    encoding: str | None  # None if the file is empty
 
     @classmethod
     def open(cls, path: Path) -> "TextFile":
-        content = path.read_bytes()
-        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=_ENCODINGS)
-        return cls(path, str(found["encoding"]))
+        return cls(path, UnicodeDammit(path.read_bytes(), user_encodings=_ENCODINGS).original_encoding)
 
     def head(self, count: int) -> list[str]:
         """The first lines; fewer than `count` if they are very long."""

@@ -13,8 +13,9 @@ from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Sheet
 from fuzzynose.data.table import Cells, Codes, Floats, Table, read_table
 from fuzzynose.data.tally import Tally
-from fuzzynose.data.times import DAY_S, epoch_tick, stamp_seconds
+from fuzzynose.data.times import DAY_S, epoch_tick, stamp_seconds, usual_step
 
+_PAUSE_S, _PAUSE_STEPS = 1800, 100  # a gap longer than both ends a recording
 _NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan")
 
 
@@ -92,7 +93,7 @@ def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally:
                 days, codes = np.unique(np.floor(clock.numbers * tick / DAY_S), return_inverse=True)
                 part.days = Words(codes.astype(np.int32), [str(day) for day in days])
     if part.recordings is None and part.clock is not None:
-        part.recordings = _restarts(part.clock)
+        part.recordings = _runs(part.clock, part.tick_s)
     return part
 
 
@@ -105,13 +106,16 @@ def _counts_rows(ids: Words, labels: Words | None) -> bool:
     return len(np.unique(ids.codes.astype(np.int64) << 32 | labels.codes + 1)) > len(ids.texts)
 
 
-def _restarts(clock: Floats) -> Words | None:
-    """Recordings that were pasted one below another, each with its clock starting afresh."""
-    is_back = np.diff(clock, prepend=np.nan) < 0
-    count = np.count_nonzero(is_back)
-    if not 0 < 5 * count <= len(clock) or (clock[is_back] != clock[0]).any():
+def _runs(clock: Floats, tick_s: float | None) -> Words | None:
+    """Recordings one below another: the clock starts afresh, or shows that the logger was long at rest."""
+    steps = np.diff(clock, prepend=np.nan)
+    is_start = (steps < 0) & (clock[steps < 0] == clock[0]).all()
+    if tick_s and (step := usual_step(steps)):
+        is_start |= steps > max(_PAUSE_S / tick_s, _PAUSE_STEPS * step)
+    count = np.count_nonzero(is_start)
+    if not 0 < 5 * count <= len(clock):
         return None
-    return Words(np.cumsum(is_back, dtype=np.int32), [str(number + 1) for number in range(count + 1)])
+    return Words(np.cumsum(is_start, dtype=np.int32), [str(number + 1) for number in range(count + 1)])
 
 
 def _filled_down(words: Words) -> Words | None:

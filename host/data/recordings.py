@@ -93,7 +93,7 @@ def find_recordings(
             prefix = f"{part.sheet.place}, " if len(parts) > 1 else ""
             column = part.recording_column
             names += [f"{prefix}{column or 'run'} {part.recordings.texts[code]}" for code in ids[is_start]]
-            source = f'the column "{column}"' if column else "where the clock starts afresh"
+            source = f'the column "{column}"' if column else "where the clock starts afresh or pauses"
             tally.note(f"Recordings come from {source}.")
         else:
             codes.append(np.full(sum(len(parts[index]) for index in chain), len(names), np.int32))

@@ -55,6 +55,7 @@ FORMS = {
     "cr": CLEAN.replace("\n", "\r"),
     "no last newline": CLEAN.strip(),
     "colours": CLEAN.replace("air", "\x1b[32mair\x1b[0m"),
+    "padded with zeros": CLEAN + "\0" * 300,
     "decomposed accents": CLEAN.replace("é", "e\N{COMBINING ACUTE ACCENT}"),
     "monitor stamps": "".join(f"12:00:{s:02}.100 -> {line}\n" for s, line in enumerate(CLEAN.splitlines())),
     "pairs": "".join(f"mq3: {a}, mq135: {b}, label: {c}\n" for a, b, c in ROWS),

@@ -320,3 +320,9 @@ def test_a_slip_of_case_is_no_new_category(read):
     assert dataset.columns[0].categories == ("off", "on")
     assert_array_equal(dataset.values[:, 0], [1] * 20 + [0] * 20)
     assert 'The category "On" was read as "on".' in dataset.notes
+
+
+@pytest.mark.parametrize(("pause", "recordings"), [(60, [0] * 40), (86_400, [0] * 20 + [1] * 20)])
+def test_a_long_pause_ends_a_recording(read, pause, recordings):
+    clock = np.arange(40) + pause * (np.arange(40) >= 20)
+    assert_array_equal(read(table("time [s],a,label", clock, noise(0), SMELLS)).recordings, recordings)
