@@ -247,5 +247,8 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 
 def _cells(X: ArrayLike) -> ArrayLike:
-    """NumPy would turn the numbers of a list that also has words into text."""
-    return np.array(X, dtype=object) if isinstance(X, list | tuple) else X
+    """Words and numbers as objects, which NumPy and scikit-learn would cast to one type."""
+    frame: Any = X
+    if hasattr(X, "iloc") and any(dtype.kind == "O" for dtype in np.ravel(frame.dtypes)):
+        frame = frame.astype(object)
+    return np.array(X, dtype=object) if isinstance(X, list | tuple) else frame

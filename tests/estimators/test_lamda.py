@@ -203,3 +203,12 @@ def test_text_among_numbers_is_refused():
 def test_values_whose_squares_overflow_are_refused():
     with pytest.raises(InputError, match="too large"):
         LAMDAClassifier().fit([[1.0], [-3e300]], [0, 1])
+
+
+@pytest.mark.parametrize("dtype", ["category", "string", object])
+def test_words_beside_booleans_and_nullable_integers(dtype):
+    frame = pd.DataFrame({"shape": pd.Series(["round", "round", "flat", "flat"], dtype=dtype)})
+    frame = frame.assign(lid=[True, False, True, False], count=pd.array([1, None, 1, 2], dtype="Int64"))
+    estimator = LAMDAClassifier().fit(frame, [0, 0, 1, 1])
+    assert estimator.categories_ == {0: ("flat", "round")}
+    assert estimator.predict(frame).tolist() == [0, 0, 1, 1]
