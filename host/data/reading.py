@@ -42,6 +42,8 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     is_cut = labels.source in ("folder", "file") or any(part.recordings for part in parts)
     if is_series is None and (is_cut or any(map(usual_step, steps))):
         is_series = True
+        if all(part.clock is None for part in parts) and not recipe.period_s:
+            tally.note("The rows were taken to be a time series; --rows says otherwise.")
     is_log = is_series is None and _is_log_with_words(parts, recipe, labels)
     choice = choose_columns(parts, recipe, labels.source == "column", is_series or is_log, tally)
     values = gather(choice.columns, parts, tally)

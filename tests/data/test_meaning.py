@@ -326,3 +326,10 @@ def test_a_slip_of_case_is_no_new_category(read):
 def test_a_long_pause_ends_a_recording(read, pause, recordings):
     clock = np.arange(40) + pause * (np.arange(40) >= 20)
     assert_array_equal(read(table("time [s],a,label", clock, noise(0), SMELLS)).recordings, recordings)
+
+
+def test_files_without_a_clock_are_said_to_be_taken_as_a_series(read, write, tmp_path):
+    for seed, name in enumerate(["air", "wine"]):
+        write(table("a", noise(seed)), f"{name}.csv")
+    assert any("taken to be a time series" in note for note in read(tmp_path).notes)
+    assert not read(tmp_path, is_series=False).is_series
