@@ -13,7 +13,7 @@ import pytest
 
 from fuzzynose import FGDTClassifier, LAMDAClassifier
 from fuzzynose.codegen.trees.rules import rules_of
-from fuzzynose.data.dataset import Column
+from fuzzynose.data.dataset import Column, Recipe
 from fuzzynose.model.file import Model
 from fuzzynose.report.page import render_report
 from fuzzynose.report.profiles import draw_profiles
@@ -60,10 +60,8 @@ def fitted(estimator, dataset):
 def trained(request):
     """A model, and other recordings than it saw, all with names that look like HTML."""
     columns = (Column(name=MARKUP[1], unit="<u>"), *recordings().columns[1:])
-    seen, unseen = (
-        replace(recordings(rows=40, drift=0.25, seed=seed), classes=tuple(sorted(MARKUP)), columns=columns)
-        for seed in (0, 1)
-    )
+    names = {"classes": tuple(sorted(MARKUP)), "columns": columns, "recipe": Recipe(columns=columns)}
+    seen, unseen = (replace(recordings(rows=40, drift=0.25, seed=seed), **names) for seed in (0, 1))
     return train(seen, Settings(model=request.param, features="raw")), unseen
 
 
