@@ -157,9 +157,7 @@ def _report(model: "Model", path: Path, json: bool) -> None:
     if evaluation:
         print_evaluation(evaluation)
         if len(evaluation.trade_offs) > 1:
-            print(
-                "\nAccuracy against size, as the search saw it. * is chosen; a lead that may be luck does not count."
-            )
+            print("\nAccuracy against size in the search (* chosen; a lead that may be luck does not count):")
             table = [
                 ["*" * each.chosen, f"{each.accuracy:.1%}", f"{each.flash_bytes:,} bytes", each.description]
                 for each in evaluation.trade_offs
