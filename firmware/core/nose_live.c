@@ -90,7 +90,8 @@ static void finish_sample(uint8_t mode)
 
 #if NOSE_BASELINE_COUNT && defined(NOSE_CLEAN_CLASS)
     if (smell == NOSE_CLEAN_CLASS) baseline_follow(values, true);
-#elif NOSE_BASELINE_COUNT
+#endif
+#if NOSE_BASELINE_COUNT
     if (status == STATUS_UNKNOWN) baseline_follow(values, false);
 #endif
 

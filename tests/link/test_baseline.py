@@ -138,6 +138,19 @@ def test_it_follows_drift_in_clean_air_but_not_a_smell_and_spares_the_store(base
     assert abs(ratios(based)[0] + 500) <= 101  # an hour's drift, at most, had not been saved
 
 
+def test_clean_air_that_has_drifted_into_unknown_is_followed_back(bench):
+    centres = (0, 0, 0), (-500, -300, -200), (-900, -200, -600)
+    line = bench(noses.program(classes=SMELLS, centres=centres, spread=4), RIG)
+    line.sense(noses.around(AIR) // 4 + AIR * 3 // 4)
+    take_baseline(line.board())
+    line.sense(noses.around(AIR) // 4 + AIR * 3 // 4 + 40)
+    assert "unlike anything" in take(samples(line.board()), 10)[-1].reason
+    line.read_s = 1
+    line.listen(1800)
+    line.read_s = 0.02
+    assert take(samples(line.board()), 10)[-1].smell == CLEAN_AIR
+
+
 def test_another_sensor_unit_with_a_slow_ramp_is_right_after_a_new_baseline(bench):
     line, array = bench(mox_program(), RIG), MoxArray(3, seed=1, units=[0.5, 2, 1.3])
 
