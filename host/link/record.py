@@ -18,7 +18,8 @@ from fuzzynose.link.waiting import UNSETTLED, Tell, attended_samples, take_basel
 CLEAN_AIR = "clean air"
 FAIR_RECORDINGS = 3  # one to score on, and two so that a model sees how recordings differ
 _LONGEST_PURGE = 4  # times the one asked for
-_RECOVERED = 0.05  # of the response, or three times the noise
+_RECOVERED = 0.05  # of the response
+_NOISES = 3  # standard deviations of clean air, within which a change is none
 
 
 class Row(NamedTuple):
@@ -114,6 +115,8 @@ def record(source: Source, smell: str, recording: Recording, timing: Timing, gui
     run.phase("waiting for you", "", np.inf, guide.ask(f"Put {smell} by the sensors"))
     run.phase("rising", "", timing.rise)
     exposed = run.phase(smell, smell, timing.exposure)
+    if clean and exposed and not _has_responded(np.array(clean), np.array(exposed)):
+        guide.tell(f"No sensor responded to {smell}. If it was not close by, delete {recording.path}.")
     guide.tell(f"Take {smell} away, and let clean air in.")
     source.purge(True)
     run.phase("purging", "", timing.purge)
@@ -128,10 +131,14 @@ def record(source: Source, smell: str, recording: Recording, timing: Timing, gui
     source.purge(False)
 
 
+def _has_responded(clean: NDArray[np.float64], exposed: NDArray[np.float64]) -> bool:
+    return not (np.abs(exposed.mean(axis=0) - clean.mean(axis=0)) <= _NOISES * clean.std(axis=0)).all()
+
+
 def _recovery_test(clean: NDArray[np.float64], exposed: NDArray[np.float64]) -> Callable[[Row], bool]:
     """Whether the channel that responded most clearly is back near its level in clean air."""
     level, noise = clean.mean(axis=0), clean.std(axis=0)
     response = np.abs(exposed.mean(axis=0) - level)
     best = int(np.nan_to_num(response / (noise + 1e-3 * np.abs(level) + 1e-9)).argmax())
-    allowed = max(_RECOVERED * response[best], 3 * noise[best])
+    allowed = max(_RECOVERED * response[best], _NOISES * noise[best])
     return lambda row: not abs(list(row.values.values())[best] - level[best]) > allowed

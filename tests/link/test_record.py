@@ -2,14 +2,20 @@
 
 import csv
 import errno
+import io
+import os
+import sys
+import threading
 from contextlib import closing
 
 import numpy as np
 import pytest
+from rich.console import Console
 
 from fuzzynose.data.reading import read_dataset
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.link.connection import Connection
+from fuzzynose.link.guide import TerminalGuide
 from fuzzynose.link.record import Row, Source, Timing, board_source, record, require_class_name
 from fuzzynose.link.recording import Recording, recordings_of
 from fuzzynose.link.sketch import board_or_sketch, sketch_source
@@ -90,6 +96,31 @@ def test_the_purge_goes_on_until_the_sensors_have_recovered(tmp_path):
     guide = Guide()
     assert len(rows_of(run(tmp_path, counting([9] * 4 + [1] * 99), guide=guide))) == 1 + 11 + 12
     assert "not yet recovered" in guide.told[-2]
+
+
+@pytest.mark.parametrize(("level", "warnings"), [(9, 1), (5, 0)])
+def test_a_sample_that_no_sensor_noticed_is_pointed_out(tmp_path, level, warnings):
+    guide = Guide()
+    path = run(tmp_path, counting([9, 10] * 2 + [level] * 7 + [9] * 20), guide=guide)
+    assert sum("No sensor responded" in each and str(path) in each for each in guide.told) == warnings
+
+
+def test_an_enter_before_the_question_does_not_answer_it(monkeypatch):
+    keyboard, terminal = os.openpty()
+    echoed = threading.Semaphore(0)
+    console = Console(file=io.StringIO())
+    monkeypatch.setattr(console, "control", lambda *_: echoed.release())
+    monkeypatch.setattr(console, "bell", lambda: None)
+    with os.fdopen(terminal) as stdin:
+        monkeypatch.setattr(sys, "stdin", stdin)
+        guide = TerminalGuide(console)
+        os.write(keyboard, b"\n")
+        assert echoed.acquire(timeout=60)
+        is_done = guide.ask("Put coffee by the sensors")
+        assert not is_done()
+        os.write(keyboard, b"\n")
+        assert echoed.acquire(timeout=60) and is_done()
+        os.close(keyboard)
 
 
 @pytest.mark.parametrize(
