@@ -182,6 +182,9 @@ def samples(board: Board, *, features: bool = False, wait: bool = True) -> Itera
                 ) from error
             yield from events
             heard, lost = connection.clock(), False
+        elif wait and not lost and not connection.is_open:
+            yield Gap("the port has gone; waiting for it")
+            lost = True
         elif connection.clock() - heard >= board.identity.period_ms / 1000 + _OVERDUE_S:
             try:
                 if _was_reset(board):

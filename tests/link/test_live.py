@@ -139,11 +139,19 @@ def test_unplugging_is_reported_and_outlived(nose):
     take(events, 2)
     nose.plugged_in = False
     nose.events.append((nose.seconds + 14, plug_in))
-    assert [next(events).reason for _ in range(2)] == [
-        "the board does not answer; waiting for it",
-        "the board restarted",
-    ]
+    pulled = nose.seconds
+    assert next(events).reason == "the port has gone; waiting for it" and nose.seconds < pulled + 2
+    assert next(events).reason == "the board restarted"
     assert take(events, 5)[-1].smell == "coffee"
+
+
+def test_a_board_that_falls_silent_is_reported_and_awaited(nose):
+    events = samples(nose.board())
+    take(events, 2)
+    nose.deaf_s = 30
+    nose.reset()
+    assert next(events).reason == "the board does not answer; waiting for it"
+    assert next(events).reason == "the board restarted"
 
 
 def test_every_lost_sample_is_counted(nose):
