@@ -11,6 +11,7 @@ from fuzzynose.errors import InputError
 from fuzzynose.rig.circuit import millivolts_for, millivolts_for_ohms
 from fuzzynose.rig.model import Rig, RigChannel
 from fuzzynose.rig.sources import Source
+from fuzzynose.rig.units import LOG_RATIO
 from fuzzynose.sim.board import Feed
 from fuzzynose.sim.mox import SENSORS, MoxArray
 from fuzzynose.sim.parts import Stimulus
@@ -33,6 +34,15 @@ def array_for(rig: Rig, seed: int = 0) -> MoxArray:
 def smelling(rig: Rig, array: MoxArray) -> Feed:
     """The array, moved on by one period for each sweep. Its `expose` may be called at any time."""
     return lambda _: resistances(rig, array.step(rig.period_ms / 1000))
+
+
+def reference_air(rig: Rig) -> Feed:
+    """The air in which a played log ratio is zero."""
+    return lambda _: {
+        channel.name: _stimulus(rig, channel, 0.0, LOG_RATIO) or 0.0
+        for channel in rig.channels
+        if channel.is_analog and channel.measure == "log-ratio"
+    }
 
 
 def playing(rig: Rig, dataset: Dataset) -> Feed:

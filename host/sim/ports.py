@@ -1,5 +1,6 @@
 """Ports such as sim:uno, which build a model and run it on a simulated board."""
 
+import math
 import os
 import tempfile
 from collections.abc import Callable, Iterator
@@ -9,20 +10,23 @@ from pathlib import Path
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError, InputError
+from fuzzynose.link.board import connect
 from fuzzynose.link.ports import open_serial
+from fuzzynose.link.protocol import Kind
 from fuzzynose.project import tools
 from fuzzynose.project.plan import Firmware, plan_firmware
 from fuzzynose.project.sources import write_project
 from fuzzynose.rig.boards import BOARDS, board_named
 from fuzzynose.rig.model import Rig
 from fuzzynose.sim import feeds, images
-from fuzzynose.sim.board import SimulatedBoard
+from fuzzynose.sim.board import Feed, SimulatedBoard
 from fuzzynose.sim.qemu import qemu_port
 from fuzzynose.sim.targets import MACHINES
 
 PREFIX = "sim:"
 AVR_TARGETS = tuple(name for name, board in BOARDS.items() if board.family == "avr")
 TARGETS = (*AVR_TARGETS, "native", *MACHINES)
+_BASELINE_SWEEPS, _SAVING_S = 18, 2  # at most
 
 
 def best_target() -> str:
@@ -93,6 +97,22 @@ def simulate(
     return run_firmware(target, plan_for(target, program, rig, optimize), speed=speed, bootloader=bootloader)
 
 
+def warmed(rig: Rig | None) -> Rig | None:
+    return rig and rig.model_copy(update={"warm_up_s": 0})
+
+
+def give_baseline(board: SimulatedBoard, rig: Rig, air: Feed, speed: float) -> None:
+    """Leave a warm board in this air, with its baseline taken, and running at `speed`."""
+    board.feed(air)
+    if any(each.is_log_ratio for each in rig.readouts):
+        board.pace(math.inf)
+        with connect(board.port) as link:
+            link.connection.ask(Kind.BASELINE, 0)
+        cycle_s = rig.heater.high_s + rig.heater.low_s if rig.heater else 0
+        board.advance(cycle_s + _BASELINE_SWEEPS * rig.period_ms / 1000 + _SAVING_S)
+        board.pace(speed)
+
+
 @contextmanager
 def open_port(
     port: str,
@@ -102,7 +122,7 @@ def open_port(
     *,
     speed: float = 1.0,
 ) -> Iterator[str]:
-    """Yield what pyserial should open: `port` itself, unless it names a simulated board, in clean air."""
+    """Yield what pyserial should open: `port` itself, or a simulated board that has settled in clean air."""
     target = target_of(port)
     if target is None:
         yield port
@@ -112,9 +132,9 @@ def open_port(
             with qemu_port(target, images.qemu_image(Path(scratch), target)) as path:
                 yield path
     else:
-        with simulate(target, program, rig, optimize, speed=speed) as board:
+        with simulate(target, program, warmed(rig), optimize, speed=speed) as board:
             if board.rig:
-                board.feed(feeds.smelling(board.rig, feeds.array_for(board.rig)))
+                give_baseline(board, board.rig, feeds.smelling(board.rig, feeds.array_for(board.rig)), speed)
             yield board.port
 
 

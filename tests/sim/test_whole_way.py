@@ -141,3 +141,14 @@ def test_simulate_holds_the_smell_that_is_typed_under_an_esp32s_sensors(cli, tmp
         last = stream(link, 40)[-1]
     assert last.values["mq3"] < 10_000
     assert last.reason == "mq2 has failed"
+
+
+def test_a_played_log_ratio_and_a_sim_port_need_no_warm_up_or_baseline(cli, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    cli("init")
+    (tmp_path / "rows.csv").write_text("mq3 [ln(Rs/R0)]\n-0.5\n-0.5\n")
+    with simulating("--board", "native", "--play", "rows.csv") as (link, _):
+        (sample,) = stream(link, 1)
+    assert abs(sample.values["mq3"] + 0.5) < 0.01 and sample.reason == "the board holds no model"
+    record = json.loads(cli("stream", "--port", "sim:native", "--count", 1, "--format", "jsonl").out)
+    assert abs(record["values"]["mq3"]) < 0.03 and record["reason"] == "the board holds no model"

@@ -29,12 +29,17 @@ def command(
     from fuzzynose.model.file import Model
     from fuzzynose.rig.file import find_rig
     from fuzzynose.sim.console import Console
-    from fuzzynose.sim.ports import plan_for, run_firmware, target_for
+    from fuzzynose.sim.feeds import reference_air
+    from fuzzynose.sim.ports import give_baseline, plan_for, run_firmware, target_for, warmed
 
     loaded, wired = Model.load(model) if model else None, find_rig(rig)
     target = target_for(board or (wired.board if wired else loaded.board if loaded else None), note)
-    firmware = tell(plan_for(target, loaded.program if loaded else None, wired, optimize))
+    firmware = tell(
+        plan_for(target, loaded.program if loaded else None, warmed(wired) if play else wired, optimize)
+    )
     with run_firmware(target, firmware, speed=speed, bootloader=True) as running:
+        if play and running.rig:
+            give_baseline(running, running.rig, reference_air(running.rig), speed)
         console = Console(running, play, loaded, note)
         if as_json:
             print_json({"port": running.port, "board": target})
