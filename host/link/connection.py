@@ -19,6 +19,8 @@ _KEPT_SAMPLES = 4096
 class Serial(Protocol):
     """The part of a pyserial port that is used. `read` gives up after a few milliseconds."""
 
+    rts: bool
+
     @property
     def in_waiting(self) -> int: ...
     def read(self, size: int, /) -> bytes: ...
@@ -64,6 +66,9 @@ class Connection:
 
     def close(self) -> None:
         if self._port:
+            # Windows may drop DTR first. RTS alone resets an ESP32, which then waits for its heaters again.
+            with suppress(OSError):
+                self._port.rts = False
             with suppress(OSError):
                 self._port.close()
         self._port = None

@@ -174,3 +174,10 @@ def test_the_one_usb_port_is_found(cli, monkeypatch):
     assert ports.find_port() == "COM3"
     plugged.append(SimpleNamespace(device="COM4", vid=0x1A86, description="CH340"))
     one_message(cli("stream"), 2, "COM3 (Uno), COM4 (CH340)")
+
+
+def test_rts_is_dropped_before_the_port_closes():
+    at_close = []
+    port = SimpleNamespace(rts=True, close=lambda: at_close.append(port.rts))
+    connection.Connection("COM3", lambda: port).close()
+    assert at_close == [False]
