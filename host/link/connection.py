@@ -14,6 +14,7 @@ RETRY_S = 0.2
 PATIENCE_S = 10.0  # a board is deaf for up to 2 s after a reset
 _REOPEN_S = 0.1
 _KEPT_SAMPLES = 4096
+_LEAVE_BOOTLOADER = bytes.fromhex("1b 01 00 01 0e 11 04")  # STK500v2's CMD_LEAVE_PROGMODE_ISP
 
 
 class Serial(Protocol):
@@ -80,6 +81,13 @@ class Connection:
         except OSError:
             self.close()
 
+    def rouse(self) -> None:
+        """Call before trying again. A Mega stays in its bootloader while bytes keep coming, unless dismissed.
+
+        Twice, since the bootloader may take the first for the rest of an earlier message.
+        """
+        self.write(2 * _LEAVE_BOOTLOADER)
+
     def receive(self, seconds: float) -> Frame | None:
         """The next frame, or None if none comes in time."""
         deadline = self.clock() + seconds
@@ -103,6 +111,7 @@ class Connection:
                     raise Refused(self.name)
                 elif frame.kind == kind and frame.tag == self.tag:
                     return frame.payload
+            self.rouse()
         raise self.no_answer()
 
     def no_answer(self) -> NoAnswer:

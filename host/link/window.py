@@ -62,6 +62,8 @@ def send_in_order(
         if reply is None:
             window.lost(len(requests))
             wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
+            if wait_s == _LONGEST_WAIT_S:
+                connection.rouse()
         elif reply.kind == Kind.REFUSED:
             raise Refused(connection.name)
         elif reply.kind == Kind.DAMAGED:

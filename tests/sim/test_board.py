@@ -9,10 +9,13 @@ import pytest
 
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.link.board import connect
+from fuzzynose.link.connection import Refused
+from fuzzynose.link.protocol import Kind
+from fuzzynose.link.session import Session
 from fuzzynose.link.verify import verify
 from fuzzynose.project.sources import write_project
 from fuzzynose.sim.board import SimulatedBoard
-from fuzzynose.sim.ports import open_port, plan_for
+from fuzzynose.sim.ports import open_port, plan_for, simulate
 from tests.support.programs import hard_stream, random_program
 from tests.support.rigs import MOX, channel, monitor, rig_of, threshold_program, watch
 
@@ -146,6 +149,17 @@ def test_the_core_and_a_model_verify_on_the_esp32s_instruction_sets(port, kind):
     with connect(port, program) as board:
         outcome = verify(board, program, *hard_stream(program, 1, 200))
     assert outcome.rows >= 200 and not outcome.mismatches
+
+
+@pytest.mark.parametrize("target", ["uno", "mega"])
+def test_a_board_is_reached_past_its_bootloader_also_after_a_reset(target):
+    program = threshold_program(200, 600)
+    with simulate(target, program, bootloader=True) as board, connect(board.port) as link:
+        session = Session(link)
+        board.reset()
+        with pytest.raises(Refused):
+            session.feed(Kind.STEP, program.encode([[200]]))
+        assert not verify(link, program, program.encode([[200], [600]])).mismatches
 
 
 def test_other_ports_are_left_alone_and_unknown_simulators_refused():
