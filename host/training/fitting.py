@@ -43,6 +43,7 @@ class Trainer:
         )
         readings = stream.readings(self.inputs)
         self.feature_set = fit_features(features, self.inputs, readings, stream.starts, time_scale)
+        self._quantities = quantities_of(self.feature_set.signals, self.inputs)
 
         self._is_raw = features == "raw"
         most = len(readings) if self._is_raw else _MOST_CELLS // len(self.feature_set.features)
@@ -64,8 +65,7 @@ class Trainer:
             raise NothingToLearn("No labelled row has every input. Use --model lamda, or choose --columns.")
         if not is_lamda:
             usable = usable[_sample(self._labels[usable], _MOST_ROWS[candidate.kind], self._seed)]
-        quantities = quantities_of(feature_set.signals, self.inputs)
-        scales = [quantities[index].scale if is_lamda else Scale() for index in feature_set.features]
+        scales = [self._quantities[index].scale if is_lamda else Scale() for index in feature_set.features]
         values = np.column_stack(
             [scale.decode(column) for scale, column in zip(scales, table[usable].T, strict=True)]
         )
@@ -106,7 +106,9 @@ class Trainer:
             own = own[_sample(self._labels[own], _MOST_ROWS["envelope"], self._seed)]
             table, labels = self._signals[own][:, watched], self._labels[own]
             by_class = [table[labels == self._dataset.classes.index(name)] for name in program.classes]
-            envelope = fit_envelope([new_index[index] for index in watched], by_class)
+            envelope = fit_envelope(
+                [new_index[i] for i in watched], [self._quantities[i] for i in watched], by_class
+            )
         features = tuple(new_index[index] for index in features)
         pruned = {"signals": signals, "features": features, "classifier": classifier, "envelope": envelope}
         return Program.model_validate(dict(program, **pruned)).without_unread_inputs()

@@ -155,3 +155,12 @@ def test_a_model_finds_its_inputs_in_a_dataset_by_name():
     reversed_columns = replace(dataset, columns=dataset.columns[::-1], values=dataset.values[:, ::-1])
     assert len(model.program.inputs) == 2
     assert (model.predict(reversed_columns).nearest == dataset.labels).all()
+
+
+def test_clean_air_stays_known_when_its_baseline_is_a_little_off():
+    dataset = recordings(drift=0.001)
+    columns = tuple(column.model_copy(update={"unit": "ln(Rs/R0)"}) for column in dataset.columns)
+    dataset = replace(dataset, columns=columns, values=np.log(dataset.values / PATTERNS[0]).round(3))
+    model = train(dataset, Settings(model="lamda"))
+    assert (model.predict(dataset.values[:80] + 0.02).status[20:] == Status.OK).mean() > 0.8
+    assert Status.OK not in model.predict(dataset.values[:80] + 0.3).status
