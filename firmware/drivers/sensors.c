@@ -146,6 +146,8 @@ bool sensors_poll(int32_t *values)
 }
 
 #if RIG_INPUT_COUNT
+#define READING_FAILED (INT16_MIN + 1) /* MODEL_FAILED; a sound value saturates just above it */
+
 void sensors_to_reading(const int32_t *values, int16_t *reading)
 {
     for (uint8_t i = 0; i < RIG_INPUT_COUNT; i++) {
@@ -153,7 +155,7 @@ void sensors_to_reading(const int32_t *values, int16_t *reading)
         copy_from_flash(&map, &inputs[i], sizeof map);
         int32_t value = values[map.channel];
         if (value < map.first) {
-            reading[i] = -INT16_MAX; /* as Python's encoding saturates; it is also MODEL_FAILED */
+            reading[i] = value == SENSOR_FAILED ? READING_FAILED : READING_FAILED + 1;
         } else if (value > map.last) {
             reading[i] = INT16_MAX;
         } else {

@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 
 from fuzzynose.codegen.channel import Channel
-from fuzzynose.codegen.integers import INT16_MAX
+from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
 from fuzzynose.rig.model import Readout, Rig, RigChannel
@@ -110,9 +110,9 @@ def input_map(readout: Readout, wanted: Channel) -> InputMap:
             f'"{wanted.name}" is too far from the scale that it was trained on. Record it again.'
         )
     intercept = Fraction((offset - wanted.scale.offset) * wanted.scale.per_unit).limit_denominator(1000)
-    first = min(_INT32_MAX, max(-_INT32_MAX, math.ceil((-INT16_MAX - intercept) / slope)))
+    first = min(_INT32_MAX, max(-_INT32_MAX, math.ceil((LEAST_READING - intercept) / slope)))
     last = min(_INT32_MAX, max(-_INT32_MAX, math.floor((INT16_MAX - intercept) / slope)))
-    at_first = min(Fraction(INT16_MAX), max(Fraction(-INT16_MAX), slope * first + intercept))
+    at_first = min(Fraction(INT16_MAX), max(Fraction(LEAST_READING), slope * first + intercept))
     base = 2 * math.floor(at_first / 2)  # even, so that halves round as they would without it
     over = math.lcm(slope.denominator, intercept.denominator)
     if over * max(math.ceil(slope), 2) > _INT32_MAX:

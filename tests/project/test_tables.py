@@ -5,6 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
+from fuzzynose.codegen import integers
 from fuzzynose.codegen.integers import Scale
 from fuzzynose.project.plan import plan_firmware
 from fuzzynose.project.sources import NOSE, write_project
@@ -118,4 +119,6 @@ def test_readings_are_those_that_python_encodes(run):
     ]
     values = np.array([FAILED, FAILED + 1, 2**31 - 1, *ends, *rng.integers(-400_000, 400_000, 500)])
     readings = run(rig, program, values)[len(names) :]
-    assert readings.T.tolist() == program.encode(values[:, None] / [1, 1, 1, 1, 1000]).tolist()
+    expected = program.encode(values[:, None] / [1, 1, 1, 1, 1000])
+    expected[values == FAILED] = integers.FAILED
+    assert readings.T.tolist() == expected.tolist()
