@@ -7,6 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Protocol
 
+import serial
+
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.protocol import Decoder, Frame, Kind
 
@@ -19,8 +21,6 @@ _LEAVE_BOOTLOADER = bytes.fromhex("1b 01 00 01 0e 11 04")  # STK500v2's CMD_LEAV
 
 class Serial(Protocol):
     """The part of a pyserial port that is used. `read` gives up after a few milliseconds."""
-
-    rts: bool
 
     @property
     def in_waiting(self) -> int: ...
@@ -66,10 +66,11 @@ class Connection:
         return self._decoder.unfinished
 
     def close(self) -> None:
-        if self._port:
+        if isinstance(self._port, serial.SerialBase):
             # Windows may drop DTR first. RTS alone resets an ESP32, which then waits for its heaters again.
             with suppress(OSError):
                 self._port.rts = False
+        if self._port:
             with suppress(OSError):
                 self._port.close()
         self._port = None

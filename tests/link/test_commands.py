@@ -178,6 +178,7 @@ def test_the_one_usb_port_is_found(cli, monkeypatch):
 
 def test_rts_is_dropped_before_the_port_closes():
     at_close = []
-    port = SimpleNamespace(rts=True, close=lambda: at_close.append(port.rts))
+    port = ports.open_serial("loop://")
+    port.close = lambda: at_close.append(port.rts)
     connection.Connection("COM3", lambda: port).close()
     assert at_close == [False]
