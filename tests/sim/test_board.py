@@ -149,6 +149,7 @@ def test_the_core_and_a_model_verify_on_the_esp32s_instruction_sets(port, kind):
     with connect(port, program) as board:
         outcome = verify(board, program, *hard_stream(program, 1, 200))
     assert outcome.rows >= 200 and not outcome.mismatches
+    assert "microseconds" not in outcome.describe(port) and "microseconds" in outcome.describe("COM3")
 
 
 @pytest.mark.parametrize("target", ["uno", "mega"])
