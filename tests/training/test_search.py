@@ -162,5 +162,7 @@ def test_clean_air_stays_known_when_its_baseline_is_a_little_off():
     columns = tuple(column.model_copy(update={"unit": "ln(Rs/R0)"}) for column in dataset.columns)
     dataset = replace(dataset, columns=columns, values=np.log(dataset.values / PATTERNS[0]).round(3))
     model = train(dataset, Settings(model="lamda"))
-    assert (model.predict(dataset.values[:80] + 0.02).status[20:] == Status.OK).mean() > 0.8
-    assert Status.OK not in model.predict(dataset.values[:80] + 0.3).status
+    air = dataset.values[dataset.labels == 0]
+    exact, near, far = ((model.predict(air + off).status == Status.OK).mean() for off in (0, 0.02, 0.3))
+    assert near > exact - 0.1 > 0.7
+    assert far == 0
