@@ -65,7 +65,9 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
         return rows if recordings.order is None else rows[recordings.order]
 
     values = in_order(values)
-    groups = group_recordings(values, recordings.codes) if is_series else group_rows(values)
+    groups = np.arange(len(recordings.names), dtype=np.int32)
+    if labelled:  # copies matter only to scoring
+        groups = group_recordings(values, recordings.codes) if is_series else group_rows(values)
     if copies := len(groups) - 1 - int(groups.max()):
         noun = "recording" if is_series else "row"
         tally.note(f"Found copies: {counted(copies, noun)} will share a fold with the original.")
