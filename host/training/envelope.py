@@ -8,21 +8,29 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.integers import MISSING, Int16Array
 from fuzzynose.codegen.judgement import GAIN_BITS, LINK_BITS, STEPS_PER_SPREAD, Envelope
 from fuzzynose.codegen.quantities import Quantity
+from fuzzynose.codegen.signals import Activity, Signal
 
 _POOLING = 0.45  # how far a class's spread is drawn toward that of all classes, on a log scale
 _LEAST_SPREAD = 0.06  # of that between classes: clean air is very still in training, and then drifts
-_BASELINE_DRIFT = 0.03  # the least spread of a log ratio: a sensor wanders this far from its baseline
+_BASELINE_DRIFT = 0.03  # of a log ratio
+_ACTIVITY_DRIFT = 0.5  # of the logarithm of a mean absolute change
 _TRUST = 0.7  # the share of a correlation in training that is expected of new recordings
 
 
+def least_spread(signal: Signal, quantity: Quantity) -> float:
+    """How far a signal wanders with no change of smell, however still it was in training; in its integers."""
+    if isinstance(signal, Activity):
+        return _ACTIVITY_DRIFT * quantity.scale.per_unit
+    return max(_BASELINE_DRIFT * quantity.scale.per_unit, 1) if quantity.unit.startswith("ln") else 1
+
+
 def fit_envelope(
-    signals: Sequence[int], quantities: Sequence[Quantity], by_class: Sequence[Int16Array]
+    signals: Sequence[int], least_spreads: Sequence[float], by_class: Sequence[Int16Array]
 ) -> Envelope:
     """`by_class` holds each class's rows x signals."""
     tables = [np.ma.masked_equal(table, MISSING) for table in by_class]
     centres = np.ma.array([table.mean(axis=0) for table in tables])
-    drift = [_BASELINE_DRIFT * each.scale.per_unit * each.unit.startswith("ln") for each in quantities]
-    least = np.maximum(_LEAST_SPREAD * centres.std(axis=0).filled(0), np.maximum(drift, 1))
+    least = np.maximum(_LEAST_SPREAD * centres.std(axis=0).filled(0), least_spreads)
     log_spreads = np.ma.log(np.ma.maximum(np.ma.array([table.std(axis=0) for table in tables]), least))
     pooled = log_spreads.mean(axis=0)
     log_spreads = (1 - _POOLING) * log_spreads + _POOLING * pooled

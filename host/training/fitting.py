@@ -13,7 +13,7 @@ from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.errors import InputError
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.channels import fit_channels
-from fuzzynose.training.envelope import fit_envelope
+from fuzzynose.training.envelope import fit_envelope, least_spread
 from fuzzynose.training.export import lower, period_ms
 from fuzzynose.training.features import fit_features, warm_up_of
 from fuzzynose.training.settings import FeatureChoice
@@ -106,9 +106,8 @@ class Trainer:
             own = own[_sample(self._labels[own], _MOST_ROWS["envelope"], self._seed)]
             table, labels = self._signals[own][:, watched], self._labels[own]
             by_class = [table[labels == self._dataset.classes.index(name)] for name in program.classes]
-            envelope = fit_envelope(
-                [new_index[i] for i in watched], [self._quantities[i] for i in watched], by_class
-            )
+            least = [least_spread(program.signals[index], self._quantities[index]) for index in watched]
+            envelope = fit_envelope([new_index[index] for index in watched], least, by_class)
         features = tuple(new_index[index] for index in features)
         pruned = {"signals": signals, "features": features, "classifier": classifier, "envelope": envelope}
         return Program.model_validate(dict(program, **pruned)).without_unread_inputs()

@@ -37,7 +37,13 @@ class Kitchen:
         monkeypatch.setattr(serial.Serial, "read", wait_and_read)
         monkeypatch.setattr(Connection.__init__, "__defaults__", (lambda: self._seconds,))
         monkeypatch.setattr(TerminalGuide, "tell", lambda _, message: self._obey(message))
-        uno.feed(lambda _: {**resistances(uno.rig, self._array.step()), **self.unplugged})
+        self._is_flashing, self._kilohms = False, self._array.step()
+        uno.feed(self._sense)
+
+    def _sense(self, _):
+        if not self._is_flashing:  # that takes real time, which must not change what is smelled later
+            self._kilohms = self._array.step()
+        return {**resistances(self._uno.rig, self._kilohms), **self.unplugged}
 
     def run(self, *arguments):
         outcome = self._cli(*arguments)
@@ -45,7 +51,9 @@ class Kitchen:
         return outcome.out
 
     def on_board(self, *arguments):
-        self._uno.pace(1 if arguments[0] == "flash" else 0, hurry=arguments[0] == "flash")
+        self._uno.pace(0, hurry=False)
+        self._is_flashing = arguments[0] == "flash"
+        self._uno.pace(int(self._is_flashing), hurry=self._is_flashing)
         return self.run(*arguments, "--port", self._uno.port)
 
     def hold(self, smell):

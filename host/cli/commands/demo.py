@@ -11,7 +11,6 @@ from fuzzynose.cli.output import note, print_json, progress
 from fuzzynose.errors import InputError
 
 _WATCHED_SPEED, _UNWATCHED_SPEED = 25, 200
-_FALSE_REJECTION = 0.01  # these smells lie far apart, so it need not be as wary as by default
 
 
 def command(
@@ -44,7 +43,7 @@ def command(
         )
 
         with progress("Training") as advance:
-            model = train(dataset, Settings(rig=demo.RIG, false_rejection=_FALSE_REJECTION), advance)
+            model = train(dataset, Settings(rig=demo.RIG), advance)
         model.save(folder / "model.json")
         program, accuracy = model.program, model.evaluation.accuracy if model.evaluation else 0
         say(
