@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from fuzzynose.codegen.classifier import Classifier
 from fuzzynose.codegen.ctext import identifiers, render
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.lamda.model import Lamda
@@ -41,9 +42,10 @@ class Estimate:
 
 
 def estimate(program: Program, optimize: Optimize) -> Estimate:
-    step, classifier = StepPlan(program), program.classifier.plan(optimize)
+    classifier: Classifier = program.classifier
+    step, plan = StepPlan(program), classifier.plan(optimize)
     return Estimate(
-        step.flash_bytes + classifier.flash_bytes, step.state_bytes, step.stack_bytes + classifier.stack_bytes
+        step.flash_bytes + plan.flash_bytes, step.state_bytes, step.stack_bytes + plan.stack_bytes
     )
 
 

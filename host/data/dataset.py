@@ -76,6 +76,11 @@ class Dataset:
         """True on the first row of each recording."""
         return np.diff(self.recordings, prepend=-1).astype(bool)
 
+    @property
+    def is_usable(self) -> NDArray[np.bool_]:
+        """True on each row that has a label and at least one reading."""
+        return np.asarray((self.labels != UNLABELLED) & np.isfinite(self.values).any(axis=1))
+
     def without(self, names: Collection[str]) -> "Dataset":
         """The same rows less the named columns, which the recipe then no longer asks for."""
         kept = [index for index, column in enumerate(self.columns) if column.name not in names]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, MISSING, Int16Array, Scale
 from fuzzynose.data.dataset import Column
+from fuzzynose.estimators.lamda_columns import interval_pairs
 
 _FULL_SCALES = (1023, 4095)  # of 10- and 12-bit converters
 _ENOUGH_STEPS = 1000  # across the training range; with fewer, an offset buys more
@@ -22,21 +23,12 @@ def fit_channels(
     columns: Sequence[Column], values: NDArray[np.float64], starts: NDArray[np.bool_] | None = None
 ) -> tuple[Channel, ...]:
     """`starts` marks the first row of each recording, and is None for rows that are not a time series."""
+    pairs = interval_pairs([column.name for column in columns])
+    sharing = {end: pair for pair in pairs for end in pair}  # the ends of an interval have one scale
     return tuple(
-        _fit_channel(
-            column, values[:, index], _fit_scale(values[:, _sharing_a_scale(columns, index)]), starts
-        )
+        _fit_channel(column, values[:, index], _fit_scale(values[:, sharing.get(index, (index,))]), starts)
         for index, column in enumerate(columns)
     )
-
-
-def _sharing_a_scale(columns: Sequence[Column], index: int) -> list[int]:
-    """The column, and the other end of its interval if it is one."""
-    name = columns[index].name.casefold()
-    if not name.endswith(("_lo", "_hi")):
-        return [index]
-    ends = (f"{name[:-3]}_lo", f"{name[:-3]}_hi")
-    return [other for other, column in enumerate(columns) if column.name.casefold() in ends]
 
 
 def _fit_scale(values: NDArray[np.float64]) -> Scale:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.integers import MISSING
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.codegen.recurrences import smooth
-from fuzzynose.data.dataset import UNLABELLED, Dataset
+from fuzzynose.data.dataset import Dataset
 from fuzzynose.training.budget import Budget, Sized
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.features import suits_streaming, time_scale, warm_up_of
@@ -67,7 +67,7 @@ class Search:
         is_streaming = suits_streaming(dataset) and settings.features != "raw"
         settling = warm_up_of("activity", self._scale) if is_streaming else 0
         self._is_settled[stream.rows] = stream.ages >= min(settling, int(np.median(stream.ages)))
-        self._is_settled &= (dataset.labels != UNLABELLED) & np.isfinite(dataset.values).any(axis=1)
+        self._is_settled &= dataset.is_usable
         self._smoothings = sorted({0, max(self._scale - 2, 1)}) if is_streaming else [0]
 
     def trainer(self, chosen: NDArray[np.bool_] | None, features: FeatureChoice) -> Trainer:

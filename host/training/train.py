@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 from joblib import cpu_count
-from numpy.typing import NDArray
 
 from fuzzynose.codegen.library import estimate
-from fuzzynose.data.dataset import UNLABELLED, Dataset
+from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES
 from fuzzynose.model.evaluation import Evaluation, TradeOff
@@ -61,7 +60,7 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
 
 
 def _require_trainable(dataset: Dataset) -> None:
-    found = [dataset.classes[label] for label in np.unique(dataset.labels[_is_usable(dataset)])]
+    found = [dataset.classes[label] for label in np.unique(dataset.labels[dataset.is_usable])]
     if len(found) < 2:
         what = f'only one class, "{found[0]}"' if found else "no labelled readings"
         raise InputError(
@@ -76,17 +75,13 @@ def _require_trainable(dataset: Dataset) -> None:
 
 
 def _cautions(dataset: Dataset, folds: Folds, evaluation: Evaluation) -> Iterator[str]:
-    if unscored := int(_is_usable(dataset).sum()) - evaluation.rows:
+    if unscored := int(dataset.is_usable.sum()) - evaluation.rows:
         yield f"Not scored, for lack of an input: {counted(unscored, 'row')}. On a board each is a fault."
     if dataset.is_series and folds.count < MAX_FOLDS:
         yield (
             f"With at most {counted(folds.count, 'recording')} a class, the confidence and the share called "
             "unknown are rough. More recordings, on other days, will settle them."
         )
-
-
-def _is_usable(dataset: Dataset) -> NDArray[np.bool_]:
-    return np.asarray((dataset.labels != UNLABELLED) & np.isfinite(dataset.values).any(axis=1))
 
 
 def _trade_offs(results: Results, chosen_bytes: int) -> tuple[TradeOff, ...]:

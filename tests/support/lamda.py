@@ -3,17 +3,14 @@
 import numpy as np
 
 from fuzzynose import LAMDAClassifier
-from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.codegen.judgement import Confidence
 from fuzzynose.codegen.lamda.lowering import lower_lamda
 from fuzzynose.codegen.library import render_library
-from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.signals import Reading
 from fuzzynose.files import write_folder
 from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import compile_bare, run_bare
 from tests.support.c import WARNINGS, compile_c, run_c
+from tests.support.trees import program_around
 
 KINDS = ("binomial", "gaussian", "crisp", "triangular", "qualitative", "crisp pair", "triangular pair")
 # Centre and half-width of two intervals; the triangles' intersection; the triangular and crisp adequacies.
@@ -106,18 +103,6 @@ def with_slots(model, slots):
     return model.model_copy(update={"lesson_slots": slots})
 
 
-def program_of(model):
-    features = range(model.feature_count)
-    return Program(
-        inputs=[Channel(name=f"x{index}", low=0, high=1) for index in features],
-        signals=[Reading(input=index) for index in features],
-        features=features,
-        classes=[f"c{index:03}" for index in range(model.class_count)],
-        classifier=model,
-        confidence=Confidence(percents=(0,)),
-    )
-
-
 _CALLER = """
 #include "bare.h"
 #include "model.h"
@@ -144,7 +129,7 @@ _CALLS = (
 
 def avr_footprint(model, optimize, folder, rows):
     """The flash and the stack that the calls of a firmware add to an AVR program."""
-    write_folder(folder, render_library(program_of(model), "model", optimize))
+    write_folder(folder, render_library(program_around(model), "model", optimize))
     given = b"".join(bytes([model.class_count]) + row.tobytes() for row in rows)
     figures = []
     for calls in _CALLS, "label + !results + !taught":
@@ -162,9 +147,9 @@ class CLamda:
         self.model, self.target = model, target
         main = "#define TAKES_WIDTHS\n" * model.plan(optimize).takes_widths + _MAIN
         if target == "host":
-            self.executable = compile_c(program_of(model), folder, _HOST_PORT + main, optimize)
+            self.executable = compile_c(program_around(model), folder, _HOST_PORT + main, optimize)
             return
-        files = render_library(program_of(model), "model", optimize)
+        files = render_library(program_around(model), "model", optimize)
         write_folder(folder, {**files, "src/main.c": '#include "bare.h"\n' + main})
         self.executable = folder / "run.elf"
         sources = [folder / "src/main.c", folder / "src/model_classifier.c"]

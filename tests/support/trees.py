@@ -85,14 +85,14 @@ def random_trees(seed, trees, splits, features, classes, span=(INT16_MIN, INT16_
     return Trees(class_count=classes, granules=granules, trees=forest)
 
 
-def program_around(trees):
-    features = range(trees.feature_count)
+def program_around(classifier):
+    features = range(classifier.feature_count)
     return Program(
         inputs=[Channel(name=f"x{feature}", low=0, high=1) for feature in features],
         signals=[Reading(input=feature) for feature in features],
         features=features,
-        classes=[f"class {index:03}" for index in range(trees.class_count)],
-        classifier=trees,
+        classes=[f"class {index:03}" for index in range(classifier.class_count)],
+        classifier=classifier,
         confidence=Confidence(percents=(0,)),
     )
 

@@ -19,9 +19,9 @@ from tests.support.lamda import (
     CLamda,
     avr_footprint,
     draw,
-    program_of,
     with_slots,
 )
+from tests.support.trees import program_around
 
 
 def assert_twins(model, rows, rng, folder, optimize, target="host"):
@@ -111,7 +111,7 @@ def test_256_features(tmp_path):
 @pytest.mark.parametrize("connective", ["minmax", "probabilistic"])
 def test_no_warning_as_c99_or_cpp11_at_any_level(connective, tmp_path):
     _, model, _, _ = draw(np.random.default_rng(5), KINDS, connective=connective)
-    write_folder(tmp_path, render_library(program_of(with_slots(model, 2))))
+    write_folder(tmp_path, render_library(program_around(with_slots(model, 2))))
     avr = [find("avr-gcc"), "-mmcu=atmega328p"]
     for compiler in (
         ["g++", "-xc++", "-std=c++11", "-O2"],
