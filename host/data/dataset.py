@@ -33,6 +33,7 @@ class Recipe(Frozen):
     columns: tuple[Column, ...] = ()
     period_s: PositiveFloat | None = None
     is_series: bool | None = None
+    encoding: str | None = None  # of text files that are not Unicode
 
     # Requests, which the outcome folds into `columns`.
     hints: tuple[Column, ...] = ()  # a unit or `qualitative` for some columns, without choosing them

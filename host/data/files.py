@@ -98,8 +98,9 @@ class TextFile:
     encoding: str | None  # None if the file is empty
 
     @classmethod
-    def open(cls, path: Path) -> "TextFile":
-        return cls(path, UnicodeDammit(path.read_bytes(), user_encodings=_ENCODINGS).original_encoding)
+    def open(cls, path: Path, encoding: str | None = None) -> "TextFile":
+        named = [encoding] if encoding else []
+        return cls(path, UnicodeDammit(path.read_bytes(), named, user_encodings=_ENCODINGS).original_encoding)
 
     def head(self, count: int) -> list[str]:
         """The first lines; fewer than `count` if they are very long."""

@@ -1,0 +1,94 @@
+"""Text with a separator between its cells."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
+from pathlib import Path
+
+import clevercsv
+
+from fuzzynose.data.cells import Kind, kind_of
+from fuzzynose.data.files import TextFile
+from fuzzynose.data.layout import Row, find_layout
+from fuzzynose.data.lines import split_stamp
+from fuzzynose.data.sheets import Block, Sheet
+from fuzzynose.errors import InputError
+
+_RECORD_HEADER = "time [s],label,"
+_SNIFFED_LINES = 12
+_DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
+
+
+def open_delimited(file: TextFile, head: list[str], lines: Sequence[str], is_stamped: bool) -> list[Sheet]:
+    path = file.path
+    is_record = head[0].startswith(_RECORD_HEADER)
+    head = list(map(_without_guards, head)) if is_record else head
+    delimiter = _sniff(lines)
+    split = partial(_split_delimited, path, delimiter, is_stamped)
+    layout = find_layout(str(path), split(1, "\n".join(head) + "\n", strict=False)[1], delimiter)
+    if layout is None:
+        return []
+    is_plain = not is_stamped and all(field.decimal == "." for field in layout.fields)
+
+    def blocks() -> Iterator[Block]:
+        for first, text in file.blocks():
+            if is_record:  # a last line with no end was cut off, perhaps within a number: make it short
+                text = _without_guards(text if text.endswith("\n") else text[: text.rfind("\n") + 1] + "0")
+            yield Block(partial(split, first, text), text if is_plain else "", delimiter, first)
+
+    return [Sheet(path, "", _DELIMITERS[delimiter], layout, blocks)]
+
+
+def _without_guards(text: str) -> str:
+    """Less the apostrophes by which `record` keeps a spreadsheet from running a name as a formula."""
+    return re.sub(r"""(,"?)'(?=[=+@-])""", r"\1", text) if "'" in text else text
+
+
+def _sniff(lines: Sequence[str]) -> str:
+    """The delimiter of the last of these lines, which are the least likely to be titles."""
+    filled = [line.strip(" ")[:2000] for line in lines if line.strip()]
+    sample = ([line for line in filled if re.search(r"\d", line)] or filled)[-_SNIFFED_LINES:]
+    sample = [re.sub(r" *([,;\t|]) *| +", lambda gap: gap[1] or " ", line) for line in sample]
+    usual = [mark for mark in _DELIMITERS if 2 * sum(mark in line for line in sample) > len(sample)]
+    # A comma may be part of a number, and a space part of a name or a date; the others hardly ever are.
+    offered = [mark for mark in usual if mark not in ", "] or usual
+    if offered == [",", " "] and any("," in w and kind_of(w) is not Kind.NUMBER for w in sample[0].split()):
+        return ","
+    dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=offered) if len(offered) > 1 else None
+    return dialect.delimiter if dialect and dialect.delimiter else (offered or ",")[0]
+
+
+def _split_delimited(
+    path: Path, delimiter: str, is_stamped: bool, first: int, text: str, strict: bool = True
+) -> tuple[Sequence[int], Sequence[Row]]:
+    lines: Iterable[str] = io.StringIO(text)
+    if is_stamped:
+        lines = (_stamp_as_cell(line, delimiter) for line in lines)
+    if delimiter == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    numbers, rows = [first], []
+    try:
+        for row in reader:
+            following = first + reader.line_num
+            if strict and following > numbers[-1] + 1 and _has_swallowed_rows(row, delimiter):
+                raise csv.Error("it takes in the rows below")
+            rows.append(row)
+            numbers.append(following)
+    except csv.Error as error:
+        raise InputError(
+            f"{path}, line {numbers[-1]}: a quotation mark is not closed ({error}). Correct that line."
+        ) from error
+    return numbers[:-1], rows
+
+
+def _has_swallowed_rows(row: Row, delimiter: str) -> bool:
+    return any(cell.partition("\n")[2].count(delimiter) >= max(len(row) - 1, 1) for cell in row)
+
+
+def _stamp_as_cell(line: str, delimiter: str) -> str:
+    stamp, rest = split_stamp(line)
+    has_numbers = Kind.NUMBER in map(kind_of, rest.strip().split(delimiter))
+    return f'"{stamp if has_numbers else "time"}"{delimiter}{rest}' if rest.strip() else ""
