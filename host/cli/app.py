@@ -4,6 +4,7 @@ import io
 import os
 import pkgutil
 import sys
+import warnings
 from importlib import import_module
 from typing import Annotated, NoReturn
 
@@ -48,7 +49,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a name that the terminal cannot show is spelled out
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(arguments, prog_name="fuzzynose")
+        with warnings.catch_warnings(action=None if sys.warnoptions else "ignore"):  # they are for developers
+            app(arguments, prog_name="fuzzynose")
     except FuzzynoseError as error:
         _fail(str(error), error.exit_status)
     except MemoryError:

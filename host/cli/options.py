@@ -5,8 +5,29 @@ from typing import Annotated, Literal
 
 import typer
 
+from fuzzynose.errors import InputError
+
+
+def _text_encoding(name: str | None) -> str | None:
+    try:
+        "a".encode(name or "ascii")
+    except (LookupError, ValueError) as error:
+        raise InputError(
+            f"--encoding {name}: is not an encoding of text. Try cp1251, gbk or shift_jis."
+        ) from error
+    return name
+
+
 ModelPath = Annotated[Path, typer.Argument(metavar="MODEL", help="A model file from `train`.")]
 DataPaths = Annotated[list[Path], typer.Argument(metavar="DATA...", help="Files or folders of readings.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="E",
+        callback=_text_encoding,
+        help="Of files that are not Unicode, such as gbk. Default: cp1252.",
+    ),
+]
 AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON object.")]
 Port = Annotated[
     str | None,

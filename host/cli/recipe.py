@@ -1,5 +1,6 @@
 """The options that say how to read DATA."""
 
+import re
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
@@ -15,6 +16,12 @@ LabelColumn = Annotated[
 LabelFrom = Annotated[
     Literal["column", "folder", "file"] | None,
     typer.Option(help="What names the classes. Default: worked out."),
+]
+LabelPattern = Annotated[
+    str | None,
+    typer.Option(
+        metavar="REGEX", help="Finds the class in a file's name: its first group, or all it matches."
+    ),
 ]
 RecordingColumn = Annotated[
     str | None, typer.Option(metavar="C", help="The column that tells recordings apart, such as id.")
@@ -42,12 +49,14 @@ def build_recipe(
     *,
     label_column: LabelColumn = None,
     label_from: LabelFrom = None,
+    label_pattern: LabelPattern = None,
     recording_column: RecordingColumn = None,
     columns: Columns = None,
     period: Period = None,
     units: Units = None,
     qualitative: Qualitative = None,
     rows: Rows = None,
+    encoding: str | None = None,
 ) -> "Recipe":
     from fuzzynose.data.dataset import Column, Recipe
 
@@ -55,16 +64,26 @@ def build_recipe(
         raise InputError(f"--period {period:g}: is not a time. Give the seconds between rows, such as 0.25.")
     if label_column and label_from in ("folder", "file"):
         raise InputError(f"--label-column contradicts --label-from {label_from}. Give one of them.")
+    if label_pattern and (label_column or label_from == "column"):
+        raise InputError("--label-pattern reads the files' names, and not a column. Give one of them.")
+    try:
+        re.compile(label_pattern or "")
+    except (re.error, OverflowError, RecursionError) as error:
+        raise InputError(
+            f"--label-pattern '{label_pattern}': is not a regular expression ({error}). Correct it."
+        ) from error
     if recording_column and rows == "independent":
         raise InputError("--recording-column contradicts --rows independent. Give one of them.")
     unit_of = {name.strip(): unit.strip() for name, _, unit in (text.rpartition("=") for text in units or ())}
     return Recipe(
         label_column=label_column,
         label_from=label_from,
+        label_pattern=label_pattern or None,
         recording_column=recording_column,
         columns=tuple(Column(name=name) for name in _names(columns)),
         period_s=period,
         is_series=None if rows is None else rows == "series",
+        encoding=encoding,
         unit=unit_of.pop("", ""),
         hints=(
             *(Column(name=name, unit=unit) for name, unit in unit_of.items()),

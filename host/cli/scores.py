@@ -17,7 +17,9 @@ def as_json(evaluation: "Evaluation") -> dict[str, Any]:
 
 
 def print_evaluation(evaluation: "Evaluation") -> None:
-    interval = " (95% interval {:.0%} to {:.0%})".format(*evaluation.interval) if evaluation.interval else ""
+    for caution in evaluation.cautions:
+        print(f"Caution: {printable(caution)}")
+    interval = f" ({evaluation.interval_text})" if evaluation.interval else ""
     print(f"Accuracy: {evaluation.accuracy:.1%}{interval}")
     rows = counted(evaluation.rows, "row")
     within = (
@@ -26,6 +28,9 @@ def print_evaluation(evaluation: "Evaluation") -> None:
         else ""
     )
     print(f"  on {rows}{within}: {printable(evaluation.method)}")
+    if other := evaluation.other_days:
+        days = f"{counted(other.rows, 'row')} of {counted(other.days, 'day')}"
+        print(f"  {other.accuracy:.1%} on days that the model never saw ({days})")
     for words, share in (
         ("after warm-up", evaluation.settled_accuracy),
         ("after warm-up, with the recordings played back to back", evaluation.back_to_back_accuracy),

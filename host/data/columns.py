@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzynose.data.cells import MISSING, Kind
 from fuzzynose.data.dataset import Column, Recipe
-from fuzzynose.data.names import climate_quantity, find, key
+from fuzzynose.data.names import climate_quantity, find
 from fuzzynose.data.numerals import not_a_number, parse_numbers, without_unit
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.roles import Roles, find_column
@@ -20,8 +20,7 @@ from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES, MAX_SENSORS
 
 MAX_CATEGORIES = 64
-_NAMES_OF_SENSORS = ("sensor", "sensorid", "sensorname", "channel", "variable", "field", "topic")
-_LEAST_RECODED_ROWS = 30  # in fewer, an input may match the label by chance or by design
+_LEVEL_ROWS = 1000
 _FILTER_CLIMATE = ("temperature", "humidity")
 
 
@@ -55,8 +54,6 @@ def choose_columns(
     parts: Sequence[Part], recipe: Recipe, uses_label: bool, are_files: bool, tally: Tally
 ) -> Choice:
     """`are_files` says that recordings are given by files, ids or times, where words are not readings."""
-    if not recipe.columns:
-        _require_column_a_sensor(parts[0])
     found: dict[str, tuple[Part, int]] = {}
     for part in {part.roles.names: part for part in reversed(parts)}.values():
         known = list(found)
@@ -68,7 +65,6 @@ def choose_columns(
     chosen = [_settle(column, parts, recipe, tally) for column in recipe.columns]
     if len({column.name for column in chosen}) < len(chosen):
         raise InputError("--columns names a column twice. Name each once.")
-    may_recode = uses_label and not recipe.columns and len(first) - len(parts[0].roles.reasons) > 1
     climate, left = [], defaultdict(list)
     for name, (part, index) in found.items():
         if find(name, [column.name for column in chosen]) is not None:
@@ -76,9 +72,7 @@ def choose_columns(
         if (uses_label and index == part.roles.label) or (name == part.recording_column):
             continue
         reason = _why_left_out(name, part, index, parts, recipe, are_files)
-        if not reason and may_recode and not _hint(name, recipe).qualitative and _recodes_label(name, parts):
-            reason = "the label over again"
-        quantity = climate_quantity(name, part.sheet.layout.fields[index].unit)
+        quantity = _climate_quantity(part, index)
         if not reason and quantity and not (recipe.with_climate and quantity in _FILTER_CLIMATE):
             climate.append(Column(name=name, unit=part.sheet.layout.fields[index].unit))
             reason = "climate, which can give away the day"
@@ -100,23 +94,17 @@ def choose_columns(
     return Choice(tuple(chosen), tuple(climate))
 
 
-def _require_column_a_sensor(part: Part) -> None:
-    """Databases export `sensor,value` rows, which would pass for the readings of one sensor."""
-    columns = dict(zip(map(key, part.roles.names), part.table.columns, strict=True))
-    if "value" in columns and any(
-        len(columns[name].texts) > 1 for name in _NAMES_OF_SENSORS if name in columns
-    ):
-        raise InputError(
-            f"{part.sheet.place}: has a row for each sensor. Pivot it, so that each has a column."
-        )
+def _climate_quantity(part: Part, index: int) -> str | None:
+    numbers = part.table.columns[index].numbers[:_LEVEL_ROWS]
+    level = float(np.median(known)) if len(known := numbers[~np.isnan(numbers)]) else 0.0
+    return climate_quantity(part.roles.names[index], part.sheet.layout.fields[index].unit, level)
 
 
 def _why_left_out(
     name: str, part: Part, index: int, parts: Sequence[Part], recipe: Recipe, are_files: bool
 ) -> str:
     roles, cells = part.roles, part.table.columns[index]
-    is_unused_guess = index == roles.label and roles.is_label_guessed
-    if index in roles.reasons and not is_unused_guess:
+    if index in roles.reasons:
         return roles.reasons[index]
     everywhere = [(other, find(name, other.roles.names)) for other in parts]
     lacking = next((other for other, at in everywhere if at is None), None)
@@ -137,36 +125,6 @@ def _why_left_out(
     if is_blank and all(cells.kind is Kind.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
         return "no numbers"
     return ""
-
-
-def _recodes_label(name: str, parts: Sequence[Part]) -> bool:
-    """Whether a column and the label pair off, one of them numbering the classes from 0 or 1."""
-    pairs: set[tuple[str, str]] = set()
-    for part in parts:
-        cells = part.table.columns[_locate(Column(name=name), part)]
-        if part.labels is None or cells.kind is Kind.STAMP:
-            return False
-        is_labelled = part.labels.codes >= 0
-        labels = part.labels.codes[is_labelled]
-        values = (cells.codes if cells.kind is Kind.TEXT else cells.numbers)[is_labelled]
-        of_label = np.full(len(part.labels.texts), np.nan)
-        of_label[labels] = values
-        if (of_label[labels] != values).any():
-            return False
-        texts = list(cells.texts)
-        pairs |= {
-            (label, texts[int(value)] if texts else f"{value:g}")
-            for label, value in zip(part.labels.texts, of_label, strict=True)
-            if not np.isnan(value)
-        }
-    sides = [set(side) for side in zip(*pairs, strict=True)]
-    numberings = [{str(first + number) for number in range(len(pairs))} for first in (0, 1)]
-    return (
-        sum(map(len, parts)) >= _LEAST_RECODED_ROWS
-        and len(pairs) > 1
-        and all(len(side) == len(pairs) for side in sides)
-        and any(side in numberings for side in sides)
-    )
 
 
 def _hint(name: str, recipe: Recipe) -> Column:
@@ -204,7 +162,7 @@ def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally)
             )
         return Column(name=name, categories=tuple(sorted(texts)), qualitative=True)
     stated = next((field.unit for field in fields if field.unit), "")
-    default = "" if climate_quantity(name, stated) else recipe.unit
+    default = "" if _climate_quantity(parts[0], _locate(column, parts[0])) else recipe.unit
     return Column(name=name, unit=column.unit or hint.unit or default or stated)
 
 

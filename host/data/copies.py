@@ -1,14 +1,19 @@
-"""Finding recordings that are copies of one another, so that they can share a fold."""
+"""Finding rows and recordings that are copies or near copies, so that they can share a fold."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.table import Codes, Floats
+from fuzzynose.data.clumps import Links, connected, near_copies
+from fuzzynose.data.table import Floats
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _WINDOW = 16  # rows at a recording's start that are looked for in the others; a power of two
 _SAME_SHARE = 0.8  # of the rows that follow; a copy may have been edited here and there
 _LEAST_DISTINCT_ROWS = 50  # in a table with fewer, equal rows are to be expected
+_WIGGLES = 1024  # compared between two recordings
+_AGREEING = 0.4  # the least correlation of copies' wiggles
+_CHANCES = 6.5  # and how many times that of chance it is
+_MOST_COMPARED = 3000  # recordings
 
 
 def _mix(hashes: NDArray[np.uint64], more: NDArray[np.uint64]) -> NDArray[np.uint64]:
@@ -19,46 +24,95 @@ def _mix(hashes: NDArray[np.uint64], more: NDArray[np.uint64]) -> NDArray[np.uin
     return mixed
 
 
-def _row_hashes(values: Floats) -> NDArray[np.uint64]:
+def row_hashes(values: Floats | NDArray[np.int16]) -> NDArray[np.uint64]:
     hashes = np.zeros(len(values), np.uint64)
     for start in range(0, len(values), 1 << 14):
         rows = slice(start, start + (1 << 14))
-        for column in values[rows].view(np.uint64).T:
+        for column in values[rows].astype(np.float64).view(np.uint64).T:
             hashes[rows] = _mix(hashes[rows], column)
     return hashes
 
 
-def _numbered(keys: NDArray[np.generic]) -> Codes:
-    """Equal keys get equal numbers, in order of first appearance."""
+def window_hashes(hashes: NDArray[np.uint64], rows: int) -> NDArray[np.uint64]:
+    """Of each run of so many rows, which is a power of two."""
+    for shift in 1 << np.arange(rows.bit_length() - 1):
+        hashes = _mix(hashes[:-shift], hashes[shift:])
+    return hashes
+
+
+def links_of_equal(keys: NDArray[np.generic]) -> Links:
+    """From each key that is not the first of its kind to the first."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first)).astype(np.int32)[inverse]
+    later = np.flatnonzero(first[inverse] != np.arange(len(keys)))
+    return np.column_stack([later, first[inverse[later]]])
 
 
-def group_rows(values: Floats) -> Codes:
-    """The group of each row of a table."""
-    groups = _numbered(_row_hashes(values))
-    is_chance = groups.max() + 1 < _LEAST_DISTINCT_ROWS
-    return np.arange(len(values), dtype=np.int32) if is_chance else groups
+def copied_rows(values: Floats, labels: NDArray[np.int16]) -> Links:
+    """The rows of a table that are the same, or nearly."""
+    same = links_of_equal(row_hashes(values))
+    is_chance = len(values) - len(same) < _LEAST_DISTINCT_ROWS
+    return np.concatenate([same[:0] if is_chance else same, near_copies(values, labels)])
 
 
-def group_recordings(values: Floats, recordings: Codes) -> Codes:
-    """The group of each recording: it joins one that is the same, or in which its rows are found again."""
-    hashes = _row_hashes(values)
-    starts = np.flatnonzero(np.diff(recordings, prepend=-1))
-    ends = np.append(starts[1:], len(hashes))
-    groups = _numbered(np.array([hash(rows.tobytes()) for rows in np.split(hashes, starts[1:])]))
-    windows = hashes
-    for shift in 1 << np.arange(_WINDOW.bit_length() - 1):
-        windows = _mix(windows[:-shift], windows[shift:])
+def copied_recordings(values: Floats, starts: NDArray[np.intp], smells: NDArray[np.int16]) -> Links:
+    """The recordings that are the same, or nearly, or of which one's rows are found again in the other."""
+    hashes, ends = row_hashes(values), np.append(starts[1:], len(values))
+    same = links_of_equal(np.array([hash(rows.tobytes()) for rows in np.split(hashes, starts[1:])]))
+    links = np.concatenate(
+        [same, _found_again(hashes, starts, ends), _same_noise(values, starts, ends, smells)]
+    )
+    originals = np.unique(connected(len(starts), links), return_index=True)[1]
+    halves = np.column_stack([starts, (starts + ends) // 2]).ravel()
+    levels = stretch_means(values, halves).reshape(len(starts), -1)
+    return np.concatenate([links, originals[near_copies(levels[originals], smells[originals])]])
+
+
+def stretch_means(values: Floats, firsts: NDArray[np.intp]) -> Floats:
+    """Of the rows from each of these to the next; NaN where all are missing."""
+    means = np.empty((len(firsts), values.shape[1]))
+    for index, column in enumerate(values.T):
+        is_known = np.abs(column) < 1e100
+        counts = np.add.reduceat(is_known, firsts, dtype=np.intp)
+        means[:, index] = np.add.reduceat(np.where(is_known, column, 0), firsts) / np.where(
+            counts, counts, np.nan
+        )
+    return means
+
+
+def _found_again(hashes: NDArray[np.uint64], starts: NDArray[np.intp], ends: NDArray[np.intp]) -> Links:
+    windows = window_hashes(hashes, _WINDOW)
     openings = {
-        int(windows[start]): recordings[start]
-        for start in starts[ends - starts >= _WINDOW]
-        if len(set(hashes[start : start + _WINDOW])) > _WINDOW // 2
+        int(windows[starts[piece]]): piece
+        for piece in np.flatnonzero(ends - starts >= _WINDOW).tolist()
+        if len(set(hashes[starts[piece] :][:_WINDOW])) > _WINDOW // 2
     }
-    hits = np.flatnonzero(np.isin(windows, np.array(list(openings), np.uint64)))
-    for (whole, piece), row in {(recordings[r], openings[int(windows[r])]): r for r in hits[::-1]}.items():
+    hits = np.flatnonzero(np.isin(windows, np.array(list(openings), np.uint64)))[::-1]
+    wholes = np.searchsorted(ends, hits, "right").tolist()
+    links = []
+    for (whole, piece), row in {
+        (w, openings[int(windows[r])]): r for w, r in zip(wholes, hits, strict=True)
+    }.items():
         length = min(ends[whole] - row, ends[piece] - starts[piece])
         is_same = hashes[row : row + length] == hashes[starts[piece] :][:length]
         if length >= _WINDOW and is_same.mean() > _SAME_SHARE:
-            groups[groups == groups[whole]] = groups[piece]
-    return _numbered(groups)
+            links.append((whole, piece))
+    return np.array(links, np.intp).reshape(-1, 2)
+
+
+def _same_noise(
+    values: Floats, starts: NDArray[np.intp], ends: NDArray[np.intp], smells: NDArray[np.int16]
+) -> Links:
+    """Recordings of a class whose small wiggles agree row for row, as those of other classes do not.
+
+    The wiggles are the signs of second differences, in which a smell's rise and fall hardly show.
+    """
+    length = min(int(np.median(ends - starts)), 2 + _WIGGLES // values.shape[1])
+    chosen = np.flatnonzero(ends - starts >= length)[:_MOST_COMPARED]
+    opening = np.clip(values[starts[chosen, None] + np.arange(length)], -1e100, 1e100)
+    wiggles = np.nan_to_num(np.sign(np.diff(opening, 2, axis=1))).reshape(len(chosen), -1).astype(np.float32)
+    moves = np.maximum(np.count_nonzero(wiggles, axis=1), 1)
+    agreement = wiggles @ wiggles.T / np.sqrt(np.outer(moves, moves))
+    is_same_class = smells[chosen, None] == smells[chosen]
+    usual = np.median(agreement[~is_same_class]) if not is_same_class.all() else 1
+    least = max(usual, 0) + np.maximum(_AGREEING, _CHANCES / np.sqrt(np.minimum.outer(moves, moves)))
+    return chosen[np.argwhere(np.triu(is_same_class & (agreement > least), 1))]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from pydantic import PositiveFloat
 from fuzzynose.schema import Frozen
 
 UNLABELLED = -1
+
+_Scalar = TypeVar("_Scalar", bound=np.generic)
 
 LabelSource = Literal["column", "folder", "file"]
 
@@ -29,6 +31,7 @@ class Recipe(Frozen):
 
     label_column: str | None = None
     label_from: LabelSource | None = None
+    label_pattern: str | None = None  # a regular expression that finds the class in a file's name
     recording_column: str | None = None
     columns: tuple[Column, ...] = ()
     period_s: PositiveFloat | None = None
@@ -44,6 +47,8 @@ class Recipe(Frozen):
     header: tuple[str, ...] = ()  # names the columns of a file that has no header
     classes: tuple[str, ...] = ()
     tick_s: PositiveFloat | None = None  # the unit of a time column that states none
+    count_column: str | None = None  # a clock or row number that is known only by its values
+    markers: tuple[float, ...] = ()  # numbers that stand for a missing reading
 
     @property
     def is_settled(self) -> bool:
@@ -61,7 +66,7 @@ class Dataset:
     labels: NDArray[np.int16]  # index into classes, or UNLABELLED
     recordings: NDArray[np.int32]  # for each row; 0, 1, 2... never decreasing
     recording_names: Sequence[str]
-    groups: NDArray[np.int32]  # for each recording; copies share a group, and so a fold
+    groups: NDArray[np.int32]  # for each recording; those measured together share a group, and so a fold
     is_series: bool = True  # False for a table of independent rows, where each row is a recording
     period_s: float | None = None
     recipe: Recipe = field(default_factory=Recipe)  # reads other files the same way
@@ -69,13 +74,28 @@ class Dataset:
         None  # rows[file_order] is in the files' order; None if it already is
     )
     climate: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # left-out climate columns
-    days: NDArray[np.int32] | None = None  # for each row, a code for its date where the files give one
+    days: NDArray[np.int32] | None = None  # for each row, a code that rises with its date, or -1
+    restarts: tuple[int, ...] = ()  # rows within a recording where another sensor that ran beside it begins
     notes: tuple[str, ...] = ()  # for the user: what was chosen, left out or skipped, and why
+    cautions: tuple[str, ...] = ()  # why no accuracy that is measured on these rows can be trusted
+    question: str | None = None  # what the user must settle before a model is trained
 
     @property
     def starts(self) -> NDArray[np.bool_]:
-        """True on the first row of each recording."""
-        return np.diff(self.recordings, prepend=-1).astype(bool)
+        """True on each row where running features start afresh: the first of a recording, or a restart."""
+        starts = np.diff(self.recordings, prepend=-1).astype(bool)
+        starts[list(self.restarts)] = True
+        return starts
+
+    @property
+    def firsts(self) -> NDArray[np.intp]:
+        """The first row of each recording."""
+        return np.flatnonzero(np.diff(self.recordings, prepend=-1))
+
+    @property
+    def smells(self) -> NDArray[np.int16]:
+        """For each recording, its label; of clean air and a smell, the smell."""
+        return rarest_labels(self.recordings, self.labels)
 
     @property
     def is_usable(self) -> NDArray[np.bool_]:
@@ -90,3 +110,33 @@ class Dataset:
         columns = tuple(self.columns[index] for index in kept)
         recipe = self.recipe.model_copy(update={"columns": columns})
         return replace(self, columns=columns, values=self.values[:, kept], recipe=recipe)
+
+    def in_order(self, rows: NDArray[_Scalar]) -> NDArray[_Scalar]:
+        """Rows in the files' order, put in that of the Dataset."""
+        if self.file_order is None:
+            return rows
+        ordered = np.empty_like(rows)
+        ordered[self.file_order] = rows
+        return ordered
+
+
+def groups_in_class(groups: NDArray[np.integer], labels: NDArray[np.int16]) -> NDArray[np.intp]:
+    """Given those of each row, how many groups have each label; with a last entry of 0 for UNLABELLED."""
+    return np.bincount(_pairs(groups, labels)[1], minlength=labels.max() + 2)
+
+
+def rarest_labels(groups: NDArray[np.integer], labels: NDArray[np.int16]) -> NDArray[np.int16]:
+    """Given those of each row, each group's label; of several, the one that fewest groups have."""
+    of_pair, label_of_pair = _pairs(groups, labels)
+    commonest_first = np.argsort(-np.bincount(label_of_pair)[label_of_pair], kind="stable")
+    rarest = np.full(groups.max() + 1, UNLABELLED, np.int16)
+    rarest[of_pair[commonest_first]] = label_of_pair[commonest_first]
+    return rarest
+
+
+def _pairs(
+    groups: NDArray[np.integer], labels: NDArray[np.int16]
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    is_new = (labels != UNLABELLED) & np.append(True, (np.diff(groups) != 0) | (np.diff(labels) != 0))
+    pairs = np.unique(groups[is_new].astype(np.int64) << 16 | labels[is_new])
+    return pairs >> 16, pairs & 0xFFFF

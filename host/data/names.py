@@ -35,13 +35,20 @@ _CLIMATE = {
     "altitude": r"altitude",
     "moisture": r"ah|dew|dewpoint",
 }
+_OF_GAS = _words("gas r rs res resistance ohm kohm voc mq tgs")
+_HEATER = re.compile(r"(?<![a-z\d])[1-4]\d\d(?!\d)|temp[a-z]*[1-4]\d\d(?!\d)", re.IGNORECASE)
 _CLIMATE_UNITS = {"degc": "temperature", "°c": "temperature", "degf": "temperature", "%rh": "humidity"}
 _UNIT = re.compile(r"(.*\S)\s*(?:\[([^\[\]]*)\]|\(([^()]*)\))")
 
 
 def tidy(text: str) -> str:
     """One spelling for text that looks the same."""
-    return unicodedata.normalize("NFC", text).strip().strip("\N{ZERO WIDTH SPACE}\ufeff")
+    return (
+        unicodedata.normalize("NFC", text)
+        .replace("\N{NO-BREAK SPACE}", " ")
+        .strip()
+        .strip("\N{ZERO WIDTH SPACE}\ufeff")
+    )
 
 
 @lru_cache(maxsize=1 << 12)
@@ -88,15 +95,34 @@ def _split_words(name: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name).casefold()))
 
 
+def mentions_label(name: str) -> bool:
+    """As `Label_Tag` and `gas class` do."""
+    return not {"label", "class"}.isdisjoint(_split_words(name))
+
+
 @lru_cache(maxsize=1 << 12)
-def climate_quantity(name: str, unit: str = "") -> str | None:
-    """What a climate column measures: "temperature", "humidity", "pressure"...; None for other columns."""
+def climate_quantity(name: str, unit: str = "", level: float = 0) -> str | None:
+    """What a climate column measures: "temperature", "humidity", "pressure"...; None for other columns.
+
+    `level` is its usual value, which tells a gas sensor that is named after its heater's temperature.
+    """
+    words = _split_words(name)
+    hints = (not set(_OF_GAS).isdisjoint(words), bool(_HEATER.search(name)), not -50 <= level <= 120)
+    if quantity_of(unit) in ("resistance", "concentration"):
+        return None
     if key(name) == "t" and seconds_in(unit) is None:
         return "temperature"
     for quantity, pattern in _CLIMATE.items():
-        if any(re.fullmatch(pattern, word) for word in _split_words(name)):
+        if any(re.fullmatch(pattern, word) for word in words):
+            if quantity in ("temperature", "humidity") and sum(hints) > 1:
+                break
             return quantity
     return _CLIMATE_UNITS.get(unit.casefold())
+
+
+def names_a_device(name: str) -> bool:
+    """Whether a column of ids by this name tells sensors apart, and not runs."""
+    return not {"sensor", "device", "channel", "board", "node", "chip"}.isdisjoint(_split_words(name))
 
 
 def analog_pin(name: str) -> str | None:

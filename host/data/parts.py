@@ -8,14 +8,15 @@ import numpy as np
 
 from fuzzynose.data.cells import Kind
 from fuzzynose.data.dataset import Recipe
-from fuzzynose.data.names import clock_tick, tidy
+from fuzzynose.data.names import clock_tick, find, tidy
 from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Sheet
 from fuzzynose.data.table import Cells, Codes, Floats, Table, read_table
 from fuzzynose.data.tally import Tally
-from fuzzynose.data.times import DAY_S, epoch_tick, stamp_seconds, usual_step
+from fuzzynose.data.times import epoch_tick, stamp_seconds, usual_step
 
 _PAUSE_S, _PAUSE_STEPS = 1800, 100  # a gap longer than both ends a recording
+_RESTART_STEPS = 16  # a clock that falls back further, and no more often, has started afresh
 _NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan")
 
 
@@ -29,6 +30,10 @@ class Words:
     @classmethod
     def from_cells(cls, cells: Cells) -> "Words":
         """Spaces around a word, and the ".0" that pandas gives whole numbers, do not make another word."""
+        if cells.kind is Kind.NUMBER:
+            numbers, inverse = np.unique(cells.numbers, return_inverse=True)
+            texts_of = {f"{number:.15g}": code for code, number in enumerate(numbers)}
+            cells = Cells(Kind.TEXT, codes=inverse.astype(np.int32), texts=texts_of)
         found: dict[str, int] = {}
         texts = (tidy(text) for text in cells.texts)
         whole = (
@@ -58,9 +63,10 @@ class Part:
     labels: Words | None = None  # from a column
     recordings: Words | None = None
     recording_column: str | None = None  # that `recordings` came from
-    days: Words | None = None
+    days: Words | None = None  # from a column
     clock: Floats | None = None
     tick_s: float | None = None  # the clock's unit, if known
+    count_column: str | None = None  # that `clock` came from, if only its values show that it counts
 
     def __len__(self) -> int:
         return len(self.table.lines)
@@ -74,27 +80,57 @@ def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally:
     if roles.label is not None:
         part.labels = Words.from_cells(table.columns[roles.label])
         part.labels.codes[table.damaged] = -1
+        if roles.is_label_guessed and not "".join(part.labels.texts).strip(",;|\t '\""):
+            part.labels = None  # stray separators
     if roles.recording is not None:
         ids = Words.from_cells(table.columns[roles.recording])
         if recipe.recording_column or not _counts_rows(ids, part.labels):
-            part.recordings = _filled_down(ids)
-            part.recording_column = roles.names[roles.recording] if part.recordings else None
-    date = None if roles.date is None else table.columns[roles.date]
-    if date is not None:
-        part.days = _filled_down(Words.from_cells(date))
+            take_ids(part, roles.recording, ids)
+    if roles.date is not None:
+        part.days = _filled_down(Words.from_cells(table.columns[roles.date]))
     if roles.clock is not None:
-        clock = table.columns[roles.clock]
-        if clock.kind is Kind.STAMP:
-            part.clock, part.tick_s = stamp_seconds(clock, date), 1.0
-        elif clock.kind is Kind.NUMBER:
-            part.clock, tick = clock.numbers, epoch_tick(clock.numbers)
-            part.tick_s = clock_tick(roles.names[roles.clock], sheet.layout.fields[roles.clock].unit) or tick
-            if tick and date is None:
-                days, codes = np.unique(np.floor(clock.numbers * tick / DAY_S), return_inverse=True)
-                part.days = Words(codes.astype(np.int32), [str(day) for day in days])
+        take_clock(part, roles.clock, is_named=roles.names[roles.clock] != recipe.count_column)
+    return part
+
+
+def take_ids(part: Part, index: int, ids: Words) -> None:
+    part.recordings = _filled_down(ids)
+    part.recording_column = part.roles.names[index] if part.recordings else None
+
+
+def take_clock(part: Part, index: int, is_named: bool) -> None:
+    cells, name = part.table.columns[index], part.roles.names[index]
+    if cells.kind is Kind.STAMP:
+        date = None if part.roles.date is None else part.table.columns[part.roles.date]
+        part.clock, part.tick_s = stamp_seconds(cells, date), 1.0
+    elif cells.kind is Kind.NUMBER:
+        part.clock = cells.numbers
+        part.tick_s = clock_tick(name, part.sheet.layout.fields[index].unit) or epoch_tick(part.clock)
+        part.count_column = None if is_named else name
     if part.recordings is None and part.clock is not None:
         part.recordings = _runs(part.clock, part.tick_s)
-    return part
+
+
+def column_numbers(parts: Sequence[Part], name: str) -> Floats | None:
+    """A column of all parts, with a number for each word; None unless it is of one kind in all."""
+    indexes = [find(name, part.roles.names) for part in parts]
+    columns = [part.table.columns[i] for part, i in zip(parts, indexes, strict=True) if i is not None]
+    kinds = {cells.kind for cells in columns} if len(columns) == len(parts) else set()
+    if kinds == {Kind.NUMBER}:
+        return np.concatenate([cells.numbers for cells in columns])
+    if kinds != {Kind.TEXT}:
+        return None
+    codes: dict[str, int] = {}
+    words = map(Words.from_cells, columns)
+    numbers = [each.recode([codes.setdefault(text, len(codes)) for text in each.texts]) for each in words]
+    return np.concatenate(numbers).astype(np.float64)
+
+
+def pieces_of(parts: Sequence[Part]) -> Codes:
+    """For each row, a number for its file or, if ids or a clock divide that, its recording."""
+    counts = np.cumsum([0, *(len(part.recordings.texts) if part.recordings else 1 for part in parts)])
+    codes = (part.recordings.codes if part.recordings else np.zeros(len(part), np.int32) for part in parts)
+    return np.concatenate([some + int(first) for some, first in zip(codes, counts, strict=False)])
 
 
 def _counts_rows(ids: Words, labels: Words | None) -> bool:
@@ -109,8 +145,12 @@ def _counts_rows(ids: Words, labels: Words | None) -> bool:
 def _runs(clock: Floats, tick_s: float | None) -> Words | None:
     """Recordings one below another: the clock starts afresh, or shows that the logger was long at rest."""
     steps = np.diff(clock, prepend=np.nan)
-    is_start = (steps < 0) & (clock[steps < 0] == clock[0]).all()
-    if tick_s and (step := usual_step(steps)):
+    step, falls = usual_step(steps), steps < 0
+    is_seldom = np.count_nonzero(falls) * _RESTART_STEPS <= len(clock)
+    is_start = falls & (clock[falls] == clock[0]).all()
+    if step and is_seldom and np.fmax.reduce(clock) - np.fmin.reduce(clock) < 0.8 * step * len(clock):
+        is_start |= steps < -_RESTART_STEPS * step
+    if tick_s and step:
         is_start |= steps > max(_PAUSE_S / tick_s, _PAUSE_STEPS * step)
     count = np.count_nonzero(is_start)
     if not 0 < 5 * count <= len(clock):

@@ -1,32 +1,35 @@
 """DATA to a Dataset."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.behaviour import assign_roles
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
-from fuzzynose.data.copies import group_recordings, group_rows
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
 from fuzzynose.data.importers import huerta, open_sheets
-from fuzzynose.data.labels import Labels, read_labels
-from fuzzynose.data.parts import Part, read_part
-from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, time_order
+from fuzzynose.data.importers.one_hot import take_one_hot
+from fuzzynose.data.labels import Labels, read_labels, require_labels_with_readings
+from fuzzynose.data.markers import blank_markers, find_markers
+from fuzzynose.data.moments import find_days
+from fuzzynose.data.parts import Part, pieces_of, read_part
+from fuzzynose.data.period import Period, find_period
+from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, ordered_rows, time_order
 from fuzzynose.data.roles import find_roles, name_columns
-from fuzzynose.data.series import find_period, looks_like_series
+from fuzzynose.data.series import looks_like_series
 from fuzzynose.data.sheets import Sheet
-from fuzzynose.data.table import Codes
+from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.data.times import usual_step
+from fuzzynose.data.together import group_together
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
 from fuzzynose.text import counted
 
-_Scalar = TypeVar("_Scalar", bound=np.generic)
 _WORK_IT_OUT = Recipe()
 
 
@@ -34,85 +37,95 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     """Read files and folders. Unless `labelled`, rows may all be without a label."""
     tally = Tally()
     parts = _read_parts([Path(path) for path in paths], recipe, labelled, tally)
+    require_labels_with_readings(parts)
+    markers = recipe.markers if recipe.is_settled else find_markers(parts)
+    blank_markers(parts, markers, tally)
     labels = read_labels(parts, recipe, labelled, tally)
+    if not recipe.is_settled:
+        assign_roles(parts, labels, recipe)
     orders = [time_order(part, tally) for part in parts]
     steps = [clock_steps(part, order) for part, order in zip(parts, orders, strict=True)]
 
     is_series = recipe.is_series
-    is_cut = labels.source in ("folder", "file") or any(part.recordings for part in parts)
-    if is_series is None and (is_cut or any(map(usual_step, steps))):
-        is_series = True
-        if all(part.clock is None for part in parts) and not recipe.period_s:
-            tally.note("The rows were taken to be a time series; --rows says otherwise.")
-    is_log = is_series is None and _is_log_with_words(parts, recipe, labels)
-    choice = choose_columns(parts, recipe, labels.source == "column", is_series or is_log, tally)
+    if is_series is None:
+        is_series = _judge_rows(parts, orders, steps, labels, recipe, tally)
+    choice = choose_columns(parts, recipe, labels.source == "column", is_series, tally)
     values = gather(choice.columns, parts, tally)
     if np.isnan(values).all() and labelled:
         raise InputError(f"{parts[0].sheet.place}: no row has a reading. Check the file and --columns.")
     climate = {column.name: gather_climate(column, parts) for column in choice.climate}
     for part in parts:
         part.table.columns.clear()
-    if is_series is None:
-        has_words = any(column.categories for column in choice.columns)
-        is_series = is_log or (not has_words and looks_like_series(values, labels.codes))
-        form = "a time series" if is_series else "independent of one another"
-        tally.note(f"The rows were taken to be {form}; --rows says otherwise.")
 
-    period_s, tick_s = find_period(parts, steps, recipe, tally) if is_series else (recipe.period_s, None)
-    recordings = find_recordings(parts, orders, period_s, tally) if is_series else one_a_row(parts)
-
-    def in_order(rows: NDArray[_Scalar]) -> NDArray[_Scalar]:
-        return rows if recordings.order is None else rows[recordings.order]
-
-    values = in_order(values)
-    groups = np.arange(len(recordings.names), dtype=np.int32)
-    if labelled:  # copies matter only to scoring
-        groups = group_recordings(values, recordings.codes) if is_series else group_rows(values)
-    if copies := len(groups) - 1 - int(groups.max()):
-        noun = "recording" if is_series else "row"
-        tally.note(f"Found copies: {counted(copies, noun)} will share a fold with the original.")
-    first = parts[0].roles
-    has_label_column = labels.source == "column" and first.label is not None
-    days = _days(parts)
-    return Dataset(
+    period = find_period(parts, steps, recipe, tally) if is_series else Period(recipe.period_s)
+    recordings = find_recordings(parts, orders, period.seconds, tally) if is_series else one_a_row(parts)
+    order = slice(None) if recordings.order is None else recordings.order
+    first, days = parts[0], find_days(parts)
+    label = first.roles.label if labels.source == "column" else None
+    dataset = Dataset(
         columns=choice.columns,
-        values=values,
+        values=values[order],
         classes=labels.classes,
-        labels=in_order(labels.codes),
+        labels=labels.codes[order],
         recordings=recordings.codes,
         recording_names=recordings.names,
-        groups=groups,
+        groups=np.arange(len(recordings.names), dtype=np.int32),
         is_series=is_series,
-        period_s=period_s,
+        period_s=period.seconds,
         recipe=Recipe(
-            label_column=first.names[first.label or 0] if has_label_column else None,
+            label_column=None if label is None else first.roles.names[label],
             label_from=labels.source,
-            recording_column=parts[0].recording_column,
+            label_pattern=recipe.label_pattern,
+            recording_column=first.recording_column,
             columns=choice.columns,
-            period_s=period_s,
+            period_s=period.seconds,
             is_series=is_series,
-            header=first.names,
+            encoding=recipe.encoding,
+            header=first.roles.names,
             classes=labels.classes,
-            tick_s=tick_s,
+            tick_s=period.tick_s,
+            count_column=first.count_column,
+            markers=markers,
         ),
         file_order=None if recordings.order is None else np.argsort(recordings.order),
-        climate={name: in_order(numbers) for name, numbers in climate.items()},
-        days=None if days is None else in_order(days),
-        notes=tally.notes(),
+        climate={name: numbers[order] for name, numbers in climate.items()},
+        days=None if days is None else days[order],
+        question=period.question,
     )
+    del values
+    if labelled:  # what was measured together matters only to scoring
+        dataset = group_together(dataset, parts, tally)
+    return replace(dataset, notes=tally.notes())
 
 
-def _is_log_with_words(parts: Sequence[Part], recipe: Recipe, labels: Labels) -> bool:
-    """Whether the numbers are a log's, though a column such as `status` suggests a table."""
-    first = parts[0]
-    kinds = [
-        cells.kind for index, cells in enumerate(first.table.columns) if index not in first.roles.reasons
-    ]
-    if Kind.TEXT not in kinds:
+def _judge_rows(
+    parts: Sequence[Part],
+    orders: Sequence[NDArray[np.intp] | None],
+    steps: Sequence[Floats],
+    labels: Labels,
+    recipe: Recipe,
+    tally: Tally,
+) -> bool:
+    """Whether they are a time series."""
+    if all(part.sheet.is_table for part in parts):
         return False
+    is_cut = labels.source in ("folder", "file") or any(part.recordings for part in parts)
+    usual = zip(parts, map(usual_step, steps), strict=True)
+    is_timed = bool(recipe.period_s) or any(step and (step != 1 or not p.count_column) for p, step in usual)
+    is_named = any(part.clock is not None and not part.count_column for part in parts)
+    if is_timed and (is_cut or (is_named and len(parts) > 1)):
+        return True
     columns = choose_columns(parts, recipe, labels.source == "column", False, Tally()).columns
     numbers = gather([column for column in columns if not column.categories], parts, Tally())
-    return numbers.size > 0 and looks_like_series(numbers, labels.codes, has_words=True)
+    rows = ordered_rows(parts, orders, range(len(parts)))
+    order = slice(None) if rows is None else rows
+    is_series = looks_like_series(
+        numbers[order], labels.codes[order], pieces_of(parts)[order], is_cut, is_timed, is_named
+    )
+    if not (is_series and is_timed):
+        form = "a time series" if is_series else "independent of one another"
+        tally.note(f"The rows were taken to be {form}; --rows says otherwise.")
+    return is_series
 
 
 def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Tally) -> list[Part]:
@@ -134,6 +147,7 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
         if rows > MAX_ROWS:
             raise too_many_rows(sheet.place)
         if len(part):
+            take_one_hot(part, recipe)
             parts.append(part)
     if not parts:
         raise InputError(f"{files[0]}: holds no rows of readings. Check that it is the right file.")
@@ -155,11 +169,3 @@ def _describe(sheets: Sequence[Sheet], tally: Tally) -> None:
     if titles := sum(sheet.layout.title_rows for sheet in sheets):
         forms[f"{counted(titles, 'title line')} skipped"] = None
     tally.note(f"Read {counted(len({sheet.path for sheet in sheets}), 'file')}: {', '.join(forms)}.")
-
-
-def _days(parts: Sequence[Part]) -> Codes | None:
-    days = [part.days for part in parts if part.days]
-    if len(days) < len(parts):
-        return None
-    codes: dict[str, int] = {}
-    return np.concatenate([day.recode([codes.setdefault(t, len(codes)) for t in day.texts]) for day in days])

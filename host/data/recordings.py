@@ -1,6 +1,6 @@
 """Cutting rows into recordings: by file or id, joined where time runs on, and in time order."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import overload
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fuzzynose.data.parts import Part
 from fuzzynose.data.table import Codes, Floats
-from fuzzynose.data.tally import Tally
+from fuzzynose.data.tally import Tally, listed
 from fuzzynose.text import counted
 
 _RUN_ON_STEPS = 2.5  # a file that starts within so many periods of another's end continues it
@@ -68,6 +68,18 @@ def time_order(part: Part, tally: Tally) -> NDArray[np.intp] | None:
     return by_time
 
 
+def ordered_rows(
+    parts: Sequence[Part], orders: Sequence[NDArray[np.intp] | None], sequence: Sequence[int]
+) -> NDArray[np.intp] | None:
+    """The rows of the parts in this sequence, each part's in its order; None if they already are."""
+    if list(sequence) == sorted(sequence) and all(order is None for order in orders):
+        return None
+    starts = np.cumsum([0, *map(len, parts)])
+    return np.concatenate(
+        [starts[i] + (np.arange(len(parts[i])) if (o := orders[i]) is None else o) for i in sequence]
+    )
+
+
 def clock_steps(part: Part, order: NDArray[np.intp] | None) -> Floats:
     """From each row to the next of its recording, in the clock's unit."""
     if part.clock is None:
@@ -80,7 +92,6 @@ def clock_steps(part: Part, order: NDArray[np.intp] | None) -> Floats:
 def find_recordings(
     parts: Sequence[Part], orders: Sequence[NDArray[np.intp] | None], period_s: float | None, tally: Tally
 ) -> Recordings:
-    starts = np.cumsum([0, *map(len, parts)])
     chains = _chains(parts, period_s)
     names: list[str] = []
     codes = []
@@ -97,17 +108,14 @@ def find_recordings(
             tally.note(f"Recordings come from {source}.")
         else:
             codes.append(np.full(sum(len(parts[index]) for index in chain), len(names), np.int32))
-            names.append(part.sheet.place + (f" and {len(chain) - 1} more" if len(chain) > 1 else ""))
+            names.append(listed((parts[index].sheet.place for index in chain), 1))
     if joined := [chain for chain in chains if len(chain) > 1]:
         tally.note(
             f"{counted(sum(map(len, joined)), 'file')} whose time stamps run on were joined into "
             f"{counted(len(joined), 'recording')}."
         )
     sequence = [index for chain in chains for index in chain]
-    if sequence == sorted(sequence) and all(order is None for order in orders):
-        return Recordings(tuple(names), np.concatenate(codes))
-    rows = [starts[i] + (np.arange(len(parts[i])) if (o := orders[i]) is None else o) for i in sequence]
-    return Recordings(tuple(names), np.concatenate(codes), np.concatenate(rows))
+    return Recordings(tuple(names), np.concatenate(codes), ordered_rows(parts, orders, sequence))
 
 
 def _chains(parts: Sequence[Part], period_s: float | None) -> list[list[int]]:
@@ -127,8 +135,18 @@ def _chains(parts: Sequence[Part], period_s: float | None) -> list[list[int]]:
         if high - low == 1:
             claims.setdefault(int(heads[low]), []).append(tail)
     following |= {tails[0]: head for head, tails in claims.items() if len(tails) == 1}
-    chains = [[index] for index in sorted(set(range(len(parts))) - set(following.values()))]
-    for chain in chains:
-        while chain[-1] in following:
-            chain.append(following[chain[-1]])
-    return chains
+    return chains_of(following, len(parts))
+
+
+def chains_of(following: Mapping[int, int], count: int) -> list[list[int]]:
+    """Each of `count` things in one list, after the one that it follows. A ring opens at its lowest."""
+    left, heads = set(range(count)), set(range(count)) - set(following.values())
+    chains = []
+    for index in (*sorted(heads), *range(count)):
+        chain = []
+        while index in left:
+            left.remove(index)
+            chain.append(index)
+            index = following.get(index, -1)
+        chains += [chain] if chain else []
+    return sorted(chains)

@@ -16,6 +16,7 @@ from fuzzynose.data.names import (
     find,
     is_clock,
     may_count,
+    mentions_label,
     numbered_name,
     role_key,
     split_heading,
@@ -24,6 +25,7 @@ from fuzzynose.data.sheets import Sheet
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
 
+ROW_NUMBER, COUNT, TIME = "a row number", "only counts", "the time"
 _OUTCOMES = ("y", "output", "outcome", "result", "type")  # the label, if it is last and holds codes
 
 
@@ -123,6 +125,14 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
         return index
 
     label = claim(recipe.label_column, "--label-column", LABELS, "the label")
+    likely = [
+        index
+        for index, field in enumerate(fields)
+        if mentions_label(names[index]) and index not in asked and (field.is_coded or field.kind is Kind.TEXT)
+    ]
+    if label is None and len(likely) == 1 and not recipe.label_column:
+        label = likely[0]
+        reasons[label] = "the label"
     is_label_guessed = label is None
     # A column of words called "sample" or "file" may as well be the label.
     words = [i for i, f in enumerate(fields) if f.kind is Kind.TEXT and i not in asked | qualitative]
@@ -132,7 +142,7 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
 
     rising = [index for index, field in enumerate(fields) if field.is_counter and field.is_unique]
     if recording in rising and not recipe.recording_column:
-        reasons[recording], recording = "a row number", None
+        reasons[recording], recording = ROW_NUMBER, None
 
     clocks, dates = [], []
     for index, field in enumerate(fields):
@@ -143,17 +153,19 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             reasons[index] = "a date or time"
             dates.append(index)
             clocks += [index] * (field.kind is Kind.STAMP and field.has_clock)
-        elif is_clock(names[index]) or (
-            keys[index] == "t" and (is_rising or not climate_quantity("t", field.unit))
+        elif (
+            is_clock(names[index])
+            or names[index] == recipe.count_column
+            or (keys[index] == "t" and (is_rising or not climate_quantity("t", field.unit)))
         ):
-            reasons[index] = "the time"
+            reasons[index] = TIME
             clocks += [index] * (field.kind is Kind.NUMBER)
         elif (keys[index] in ROW_NUMBERS and (keys[index] != "no" or is_rising)) or (
             names[index] == numbered_name(0) and (is_rising or bool(sheet.layout.header))
         ):
-            reasons[index] = "a row number"
+            reasons[index] = ROW_NUMBER
         elif is_rising and may_count(names[index]):
-            reasons.setdefault(index, "a count of rows or time")
+            reasons.setdefault(index, COUNT)
     clock = min(
         clocks, key=lambda index: (not fields[index].unit, fields[index].kind is Kind.STAMP), default=None
     )

@@ -1,74 +1,82 @@
-"""Whether rows follow one another in time, and at what period."""
-
-from collections.abc import Sequence
+"""Whether rows follow one another in time, or are each a sample of its own."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.dataset import Recipe
-from fuzzynose.data.parts import Part
-from fuzzynose.data.table import Floats
-from fuzzynose.data.tally import Tally
-from fuzzynose.data.times import guess_tick, usual_step
-from fuzzynose.errors import InputError
+from fuzzynose.data.clumps import Links, near_copies
+from fuzzynose.data.table import Codes, Floats
 
-_TOLERANCE = 1.2  # the ratio within which two periods are the same
-_LEAST_RUN = 8
-_LONG_RUN = 20
-_NEAR_COPIES = 0.3  # neighbours' distance over that of rows half a run apart
-_JUDGED_ROWS = 200_000
+Labels = NDArray[np.int16]
+
+LONG_RUN = 8  # rows of one label
+_STREAMED_ROWS = 16  # shorter recordings get no running features, so nothing hangs on what they are
+_LAGS = range(4, 17)  # beyond a sample's repeats, and up to a round of sensors or heater steps
+_ALIKE = 0.8  # neighbours' distance over that of any two rows of a class
+_JUDGED_ROWS = 50_000
 
 
-def looks_like_series(values: Floats, labels: NDArray[np.int16], has_words: bool = False) -> bool:
-    """Tell a log from a table by its rows alone.
+def looks_like_series(
+    values: Floats, labels: Labels, pieces: Codes, is_cut: bool, is_timed: bool, is_named: bool
+) -> bool:
+    """`is_cut` says that files or ids divide the rows into `pieces`, `is_timed` that a clock steps evenly,
+    and `is_named` that it is named as one.
 
     Either mistake flatters a model: a log's neighbouring rows would leak between folds, and running means
-    over a table that is sorted by class would average its noise away. Beside columns of words, which
-    suggest a table, only near copies show a log.
+    over a table that is sorted by class would average its noise away.
     """
-    is_kept = (labels >= 0) | (labels < 0).all()
-    values, labels = values[is_kept][:_JUDGED_ROWS], labels[is_kept][:_JUDGED_ROWS]
-    edges = np.flatnonzero(np.diff(labels, prepend=-2, append=-2))
-    lengths = np.diff(edges)
-    if not len(lengths) or lengths.mean() < _LEAST_RUN:
-        return False
-    long_runs = np.bincount(labels[edges[:-1]][lengths >= _LONG_RUN] + 1, minlength=1)
-    if long_runs.max() > 1 and not has_words:
+    runs = label_runs(labels, pieces)
+    is_in_runs = len(runs) >= LONG_RUN * (runs[-1] + 1)
+    if is_cut and (labels.max() < 1 or np.median(np.unique(pieces, return_counts=True)[1]) < _STREAMED_ROWS):
         return True
-    run = np.repeat(np.arange(len(lengths)), lengths)
-    opposite = edges[run] + (np.arange(len(run)) - edges[run] + lengths[run] // 2) % lengths[run]
-    near = np.nansum(np.abs(np.diff(values, axis=0))[np.diff(run) == 0], axis=0)
-    far = np.nansum(np.abs(values - values[opposite]), axis=0)
-    return bool((far > 0).any() and np.median(near[far > 0] / far[far > 0]) < _NEAR_COPIES)
+    if is_timed:
+        return is_in_runs or (is_named and not len(near_copies(values, labels)))
+    if not is_in_runs:
+        return False
+    lags = [lag for lag in _LAGS if 3 * lag <= len(runs) / (runs[-1] + 1)] or [LONG_RUN // 3]
+    return any(_are_alike(_distances(values, labels, runs, lag)[0]) for lag in lags)
 
 
-def find_period(
-    parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, tally: Tally
-) -> tuple[float | None, float | None]:
-    """The period, and the unit taken for clocks that state none, which those parts are given."""
-    tick_s, periods = recipe.tick_s, []
-    for part, some in zip(parts, steps, strict=True):
-        step = usual_step(some)
-        if step and part.clock is not None and not part.tick_s and not tick_s:
-            tick_s = guess_tick(step, np.fmin.reduce(part.clock))
-            if recipe.period_s and not recipe.is_settled:
-                tick_s = recipe.period_s / step
-            elif not recipe.period_s:
-                unit = "milliseconds" if tick_s < 1 else "seconds" if tick_s == 1 else "days"
-                tally.note(f"The time column has no unit and was read as {unit}; --period says otherwise.")
-        if step and len(some) > 1:
-            periods.append((step * (part.tick_s or tick_s or 1), part))
-    for part in parts:
-        part.tick_s = part.tick_s or tick_s
-    if not periods:
-        return recipe.period_s, tick_s
-    period_s = recipe.period_s or float(f"{np.median([period for period, _ in periods]):.3g}")
-    for period, part in periods:
-        if not 1 / _TOLERANCE < period / period_s < _TOLERANCE:
-            other = "--period says" if recipe.period_s else "other files have"
-            other = "the model takes" if recipe.is_settled else other
-            raise InputError(
-                f"{part.sheet.place}: has a row every {period:.3g} s, but {other} one every "
-                f"{period_s:.3g} s. Use recordings made at one period."
-            )
-    return period_s, tick_s
+def label_runs(labels: Labels, pieces: Codes) -> Codes:
+    """For each row, the number of its stretch of one label within one file or recording."""
+    return np.cumsum(np.append(False, (np.diff(pieces) != 0) | (np.diff(labels) != 0)), dtype=np.int32)
+
+
+def repeats_in_order(values: Floats, labels: Labels, runs: Codes) -> Links:
+    """Each row of a table with the next, where such rows are often alike and these two are."""
+    near, far = _distances(values, labels, runs, 1, len(values))
+    if not _are_alike(near):
+        return np.empty((0, 2), np.intp)
+    steps = np.sqrt(np.square(near).mean(axis=1))
+    limit = np.sqrt(np.quantile(steps, 0.4) * np.median(np.sqrt(np.square(far).mean(axis=1))))
+    rows = np.flatnonzero(np.diff(runs) == 0)[steps <= limit]
+    return np.column_stack([rows, rows + 1])
+
+
+def _distances(
+    values: Floats, labels: Labels, runs: Codes, lag: int, most: int = _JUDGED_ROWS
+) -> tuple[Floats, Floats]:
+    """Pairs x columns: from each row to the one `lag` on in its run, and to any of its class.
+
+    They are in units of the latter's mean, and as good as chance where a value is missing.
+    """
+    rows = np.flatnonzero(runs[lag:] == runs[:-lag])
+    rows = rows[:: 1 + len(rows) // (most + 1)]
+    by_class = np.argsort(labels[rows], kind="stable")
+    others = np.empty_like(rows)
+    others[by_class] = rows[np.lexsort((np.random.default_rng(0).random(len(rows)), labels[rows]))]
+    own = np.clip(values[rows], -1e100, 1e100)
+    near, far = (np.abs(own - np.clip(values[each], -1e100, 1e100)) for each in (rows + lag, others))
+    usual = np.nansum(far, axis=0) / np.maximum(np.count_nonzero(~np.isnan(far), axis=0), 1)
+    varies = usual > 0
+    return (
+        np.nan_to_num(near[:, varies] / usual[varies], nan=1),
+        np.nan_to_num(far[:, varies] / usual[varies], nan=1),
+    )
+
+
+def _are_alike(near: Floats) -> bool:
+    """In the usual column, and by more than chance."""
+    if not near.size:
+        return False
+    ratios, chance = near.mean(axis=0), 3 / np.sqrt(len(near))
+    return bool(np.median(ratios) < min(_ALIKE, 1 - chance / np.sqrt(len(ratios))))

@@ -41,6 +41,7 @@ class Summary(Frozen):
     columns: tuple[ColumnSummary, ...]
     suspects: dict[str, str]
     notes: tuple[str, ...]
+    cautions: tuple[str, ...]
 
     def as_text(self) -> str:
         period = f"a row every {self.period_s:g} s" if self.period_s else "period not given (see --period)"
@@ -61,6 +62,7 @@ class Summary(Frozen):
             ],
             [f'Suspect: "{name}" {reason}.' for name, reason in self.suspects.items()],
             list(self.notes),
+            [f"Caution: {caution}" for caution in self.cautions],
         ]
         return "\n\n".join("\n".join(map(printable, lines)) for lines in sections if lines)
 
@@ -90,7 +92,8 @@ def summarize(dataset: Dataset) -> Summary:
         per_class=tuple(per_class),
         columns=tuple(_column(c, dataset.values[has_reading, i]) for i, c in enumerate(dataset.columns)),
         suspects=find_suspects(dataset),
-        notes=dataset.notes,
+        notes=(*dataset.notes, *filter(None, [dataset.question])),
+        cautions=dataset.cautions,
     )
 
 

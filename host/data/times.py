@@ -10,6 +10,8 @@ from fuzzynose.data.cells import Kind
 from fuzzynose.data.table import Cells, Floats
 
 DAY_S = 86_400
+TICKS = {1.0: "seconds", 1e-3: "milliseconds", 60.0: "minutes", DAY_S: "days"}
+_USUAL_MINUTES = (2, 3, 4, 5, 6, 10, 15, 20, 30, 60)  # between the rows of slow loggers
 _EPOCH = datetime(1970, 1, 1)
 _EPOCH_S = (6e8, 4e9)  # 1989 to 2096
 _SPREADSHEET_DAYS = (32_000, 72_000)  # the same years, as days since 1900
@@ -18,13 +20,13 @@ _SPREADSHEET_DAYS = (32_000, 72_000)  # the same years, as days since 1900
 def stamp_seconds(clock: Cells, date: Cells | None) -> Floats:
     """Seconds since 1970 if there are dates; else since the first midnight."""
     if date is not None and date.kind is Kind.STAMP:
-        return clock.numbers + _day_numbers(date.texts)[date.codes] * DAY_S
+        return clock.numbers + day_numbers(date.texts)[date.codes] * DAY_S
     wraps = np.diff(clock.numbers, prepend=np.nan) < -0.75 * DAY_S
     return clock.numbers + np.cumsum(wraps) * DAY_S
 
 
-def _day_numbers(dates: Iterable[str]) -> Floats:
-    """01/02/2024 is read whichever way round keeps the dates closest together."""
+def day_numbers(dates: Iterable[str]) -> Floats:
+    """Since 1970. 01/02/2024 is read whichever way round keeps the dates closest together."""
     ways = [np.array([_day_number(date, day_first) for date in dates]) for day_first in (True, False)]
     return min(ways, key=lambda days: np.nansum(np.abs(np.diff(days[~np.isnan(days)]))))
 
@@ -42,12 +44,15 @@ def epoch_tick(clock: Floats) -> float | None:
     return next((tick for tick in (1.0, 1e-3, 1e-6, 1e-9) if _EPOCH_S[0] < start * tick < _EPOCH_S[1]), None)
 
 
-def guess_tick(step: float, start: float) -> float:
-    """The unit of a clock that states none: sketches count milliseconds, and rarely sample that fast."""
+def guess_tick(step: float, start: float) -> float | None:
+    """The unit of a clock that states none; None where people sample that often in either of two."""
     is_whole_ms = step > 5e-4 and abs(step * 1000 - round(step * 1000)) < 0.01
     if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 0.05 and not is_whole_ms:
         return DAY_S
-    return 1e-3 if step >= 10 and step not in (30, 60) else 1.0
+    if step < 9.5 or step in (30, 60):
+        return 1.0
+    is_usual_in_seconds = any(abs(step / 60 - minutes) < 0.02 for minutes in _USUAL_MINUTES)
+    return None if step < 95 or is_usual_in_seconds else 1e-3
 
 
 def usual_step(steps: Floats) -> float | None:

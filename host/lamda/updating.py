@@ -19,6 +19,7 @@ from fuzzynose.errors import InputError
 from fuzzynose.estimators.adequacy import Floats
 from fuzzynose.estimators.lamda import LAMDAClassifier
 from fuzzynose.model.file import Model
+from fuzzynose.model.seen import Seen
 
 Names = NDArray[np.str_]
 
@@ -80,9 +81,9 @@ def updated(model: Model, dataset: Dataset) -> tuple[Model, int]:
         "envelope": _moved(program, features, names, old_rows, classes),
     }
     recipe = model.recipe.model_copy(update={"classes": tuple(classes)})
-    return Model(
-        board=model.board, recipe=recipe, program=Program.model_validate(dict(program, **changes))
-    ), len(names)
+    program = Program.model_validate(dict(program, **changes))
+    seen = Seen.of(program, dataset, model.seen)
+    return Model(board=model.board, recipe=recipe, seen=seen, program=program), len(names)
 
 
 def _stretched(channel: Channel, readings: Int16Array) -> Channel:

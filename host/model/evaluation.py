@@ -1,5 +1,6 @@
 """How well a model did on labelled rows, as a model file keeps it."""
 
+import math
 from typing import Annotated, Self
 
 from pydantic import Field, model_validator
@@ -26,6 +27,14 @@ class ClassScore(Frozen):
     precision: Share | None
 
 
+class OtherDays(Frozen):
+    """The rows of days that were held out whole, where their class was also recorded on another."""
+
+    accuracy: Share
+    rows: Count
+    days: Count
+
+
 class Evaluation(Frozen):
     method: str  # which rows were scored, in words
     rows: Count
@@ -39,13 +48,22 @@ class Evaluation(Frozen):
     statuses: dict[str, Count]
     ok_accuracy: Share | None = None  # of the rows whose status is ok
     trade_offs: tuple[TradeOff, ...] = ()
-    cautions: tuple[str, ...] = ()
+    other_days: OtherDays | None = None
+    cautions: tuple[str, ...] = ()  # the gravest first
 
     @model_validator(mode="after")
     def _check_confusion(self) -> Self:
         if any(len(each) != len(self.classes) for each in (self.confusion, *self.confusion)):
             raise ValueError("the confusion matrix needs a row and a column for each class")
         return self
+
+    @property
+    def interval_text(self) -> str:
+        """Rounded outward, so that it holds the accuracy however that is rounded; "" if there is none."""
+        if not self.interval:
+            return ""
+        low, high = min(self.interval[0], self.accuracy), max(self.interval[1], self.accuracy)
+        return f"95% interval {math.floor(100 * low)}% to {math.ceil(100 * high)}%"
 
     @property
     def per_class(self) -> list[ClassScore]:

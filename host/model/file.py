@@ -19,6 +19,7 @@ from fuzzynose.data.dataset import Column, Dataset, Recipe
 from fuzzynose.errors import InputError
 from fuzzynose.files import require_replaceable, write_atomic, write_folder
 from fuzzynose.model.evaluation import Evaluation
+from fuzzynose.model.seen import Seen
 from fuzzynose.schema import Frozen
 
 FORMAT: Final = "fuzzynose model"
@@ -41,6 +42,7 @@ class Model(Frozen):
     board: str | None = None  # the one that it was sized for
     recipe: Recipe = Recipe()
     evaluation: Evaluation | None = None  # on held-out recordings
+    seen: Seen | None = None  # tells the training recordings from others
     program: Program
 
     @model_validator(mode="after")
@@ -94,11 +96,14 @@ class Model(Frozen):
         columns = (Column(name=each.name, categories=each.categories) for each in program.inputs)
         return cls(program=program, recipe=Recipe(columns=tuple(columns), period_s=period_s))
 
-    def read(self, paths: Iterable[str | PathLike[str]], *, labelled: bool = False) -> Dataset:
+    def read(
+        self, paths: Iterable[str | PathLike[str]], *, labelled: bool = False, encoding: str | None = None
+    ) -> Dataset:
         """Read files the way that the training data was read."""
         from fuzzynose.data.reading import read_dataset
 
-        return read_dataset([Path(path) for path in paths], self.recipe, labelled=labelled)
+        recipe = self.recipe.model_copy(update={"encoding": encoding or self.recipe.encoding})
+        return read_dataset([Path(path) for path in paths], recipe, labelled=labelled)
 
     def predict(self, data: Dataset | ArrayLike) -> Trace:
         """What the board gives for a Dataset, or for one recording: rows x inputs in the user's units.

@@ -35,7 +35,7 @@ def render_report(model: Model, dataset: Dataset, title: str, source: str) -> st
         dataset=dataset,
         size=estimate(program, "size"),
         held_out=model.evaluation,
-        given=evaluate(program, dataset) if verdicts.is_scored.any() else None,
+        given=evaluate(program, dataset, model.seen) if verdicts.is_scored.any() else None,
         classes=verdicts.classes,
         colours=colours(len(verdicts.classes)),
         class_map=draw_map(verdicts),

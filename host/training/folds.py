@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.dataset import UNLABELLED, Dataset
+from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class, rarest_labels
 from fuzzynose.text import counted
 
 MAX_FOLDS = 5
+_LEAST_RETURN = 8  # rows, on average
 _GAP = 0.25  # of a block's length, kept out of training on each side of a held-out block
 
 
@@ -32,16 +33,9 @@ def make_folds(dataset: Dataset) -> Folds:
     They are dealt in the order read, so that a day's or a place's recordings tend to be held out together.
     """
     groups = np.unique(dataset.groups, return_inverse=True)[1][dataset.recordings]
-    labelled = dataset.labels != UNLABELLED
-    pairs = np.unique(groups[labelled] * len(dataset.classes) + dataset.labels[labelled])
-    pair_groups, pair_classes = np.divmod(pairs, len(dataset.classes))
-    groups_in_class = np.bincount(pair_classes, minlength=len(dataset.classes))
-    lonely = np.flatnonzero(groups_in_class == 1) if dataset.is_series else np.empty(0, np.intp)
-
-    # A recording with several labels, such as clean air and a smell, is dealt by its rarest.
-    dealt_as = np.full(groups.max() + 1, UNLABELLED)
-    commonest_first = np.argsort(-groups_in_class[pair_classes], kind="stable")
-    dealt_as[pair_groups[commonest_first]] = pair_classes[commonest_first]
+    is_lonely = groups_in_class(groups, dataset.labels) == 1
+    lonely = np.flatnonzero(is_lonely) if dataset.is_series else np.empty(0, np.intp)
+    dealt_as = rarest_labels(groups, dataset.labels)
     most = int(np.bincount(dealt_as[dealt_as != UNLABELLED]).max())
     count = MAX_FOLDS if len(lonely) else min(max(most, 2), MAX_FOLDS)
     order = np.argsort(dealt_as, kind="stable")
@@ -49,11 +43,28 @@ def make_folds(dataset: Dataset) -> Folds:
     of_group[order] = np.arange(len(order)) % count
 
     folds = Folds(count, of_group[groups], np.full(len(groups), -1, np.int8), _method(dataset, count, lonely))
+    runs = np.cumsum(dataset.starts)
+    labelled = np.flatnonzero(dataset.labels != UNLABELLED)
     for turn, label in enumerate(lonely):
-        rows = np.flatnonzero(dataset.labels == label)
-        for copy in np.split(rows, np.flatnonzero(np.diff(dataset.recordings[rows])) + 1):
-            _cut_into_blocks(folds, copy, turn)
+        places = np.flatnonzero(dataset.labels[labelled] == label)
+        for copy in np.split(places, np.flatnonzero(np.diff(runs[labelled[places]])) + 1):
+            # Where other smells came between, each return of this one is a block.
+            returns = np.cumsum(np.diff(copy, prepend=copy[0]) > 1)
+            if 0 < returns[-1] < len(copy) // _LEAST_RETURN:
+                folds.of_row[labelled[copy]] = returns * count // max(returns[-1] + 1, count)
+            else:
+                _cut_into_blocks(folds, labelled[copy], turn)
     return folds
+
+
+def day_folds(dataset: Dataset) -> Folds | None:
+    """Whole days, in runs of neighbouring ones; None unless there are several. Undated rows only train."""
+    days = dataset.days
+    if days is None or len(dated := np.unique(days[dataset.is_usable & (days >= 0)])) < 2:
+        return None
+    count = min(len(dated), MAX_FOLDS)
+    of_row = np.where(days < 0, -1, np.searchsorted(dated[:-1], days) * count // len(dated)).astype(np.int8)
+    return Folds(count, of_row, np.full(len(days), -1, np.int8), counted(len(dated), "day"))
 
 
 def _cut_into_blocks(folds: Folds, rows: NDArray[np.intp], turn: int) -> None:
@@ -68,7 +79,8 @@ def _cut_into_blocks(folds: Folds, rows: NDArray[np.intp], turn: int) -> None:
 
 def _method(dataset: Dataset, count: int, lonely: NDArray[np.intp]) -> str:
     if not dataset.is_series:
-        return f"{count} folds of independent rows"
+        are_grouped = len(np.unique(dataset.groups)) < len(dataset.groups)
+        return f"{count} folds of independent rows" + "; those measured together share a fold" * are_grouped
     blocks = "contiguous blocks with a gap, which flatters a model"
     if len(lonely) == len(dataset.classes):
         return f"{count} folds of {blocks}: each class has only one recording"

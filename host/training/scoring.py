@@ -1,7 +1,7 @@
 """Running a program over labelled rows, and the figures that come of it."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, Self
 
@@ -13,8 +13,11 @@ from fuzzynose.codegen.judgement import margins_of
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.verdict import Cause, Status
 from fuzzynose.data.dataset import UNLABELLED, Dataset
+from fuzzynose.data.tally import listed
 from fuzzynose.errors import InputError
 from fuzzynose.model.evaluation import Evaluation
+from fuzzynose.model.seen import Seen
+from fuzzynose.text import counted
 from fuzzynose.training.stream import Stream
 
 _Z_95 = 1.96
@@ -62,21 +65,38 @@ def run(program: Program, stream: Stream, classes: Sequence[str]) -> Outcomes:
     return Outcomes.joined(parts)
 
 
-def evaluate(program: Program, dataset: Dataset) -> Evaluation:
-    """The program's figures on these rows, whether or not it was trained on them."""
+def evaluate(program: Program, dataset: Dataset, seen: Seen | None = None) -> Evaluation:
+    """The program's figures on these rows, with a caution if `seen` shows that it was trained on some."""
     classes = [*program.classes, *(name for name in dataset.classes if name not in program.classes)]
     stream = Stream.of(dataset)
     outcomes = run(program, stream, classes)
     if not len(outcomes.rows):
         raise InputError("No row has both a label and every input. See what `fuzzynose inspect` makes of it.")
     carried = run(program, stream.back_to_back(0), classes) if program.warm_up else None
-    evaluation = summarise(outcomes, carried, dataset, classes, "the data given")
+    cautions = list(_seen_cautions(seen, program, dataset, outcomes)) if seen else []
     if strangers := classes[len(program.classes) :]:
-        caution = (
+        cautions.append(
             f"The model does not know these classes, so their rows count as wrong: {', '.join(strangers)}."
         )
-        return evaluation.model_copy(update={"cautions": (caution,)})
-    return evaluation
+    evaluation = summarise(outcomes, carried, dataset, classes, "the data given")
+    return evaluation.model_copy(update={"cautions": tuple(cautions)})
+
+
+def _seen_cautions(seen: Seen, program: Program, dataset: Dataset, outcomes: Outcomes) -> Iterator[str]:
+    found = seen.among(program, dataset)
+    if not found.share:
+        return
+    if dataset.is_series:
+        names = listed((dataset.recording_names[index] for index in np.flatnonzero(found.recordings)), 3)
+        what = f"{found.recordings.sum():,} of these {counted(len(found.recordings), 'recording')} ({names})"
+    else:
+        what = f"{'' if seen.is_whole else 'about '}{found.share:.0%} of these rows"
+    others = outcomes.correct[~found.recordings[dataset.recordings[outcomes.rows]]]
+    can_score = len(others) and (dataset.is_series or seen.is_whole)
+    way_out = (
+        f"On the others it is {others.mean():.1%}." if can_score else "Give it data that it has not seen."
+    )
+    yield f"The model was trained on {what}, so this accuracy is too hopeful. {way_out}"
 
 
 def summarise(
@@ -125,4 +145,5 @@ def _interval(correct: NDArray[np.bool_], groups: NDArray[np.int32]) -> tuple[fl
     trials = min(share * (1 - share) / error**2, 4 * recordings) if error > 1e-9 else recordings
     pull = _Z_95**2 / trials
     half = math.sqrt(share * (1 - share) * pull + pull**2 / 4)
-    return max((share + pull / 2 - half) / (1 + pull), 0.0), min((share + pull / 2 + half) / (1 + pull), 1.0)
+    low, high = ((share + pull / 2 + side) / (1 + pull) for side in (-half, half))
+    return min(max(low, 0.0), share), max(min(high, 1.0), share)

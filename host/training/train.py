@@ -11,6 +11,7 @@ from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES
 from fuzzynose.model.evaluation import Evaluation, TradeOff
 from fuzzynose.model.file import Model
+from fuzzynose.model.seen import Seen
 from fuzzynose.text import counted
 from fuzzynose.training.budget import budgets_for
 from fuzzynose.training.candidates import list_candidates
@@ -50,16 +51,25 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
     if evaluation := validation.evaluation():
         findings = {
             "trade_offs": _trade_offs(results, estimate(program, "size").flash_bytes),
+            "other_days": validation.on_other_days(),
             "cautions": (*find_confounds(dataset, folds), *_cautions(dataset, folds, evaluation)),
         }
         evaluation = evaluation.model_copy(update=findings)
 
     unread = {column.name for column in dataset.columns} - {channel.name for channel in program.inputs}
     recipe = dataset.without(unread).recipe
-    return Model(board=budget.board, recipe=recipe, evaluation=evaluation, program=program)
+    return Model(
+        board=budget.board,
+        recipe=recipe,
+        evaluation=evaluation,
+        seen=Seen.of(program, dataset),
+        program=program,
+    )
 
 
 def _require_trainable(dataset: Dataset) -> None:
+    if dataset.question:
+        raise InputError(dataset.question)
     found = [dataset.classes[label] for label in np.unique(dataset.labels[dataset.is_usable])]
     if len(found) < 2:
         what = f'only one class, "{found[0]}"' if found else "no labelled readings"

@@ -1,9 +1,13 @@
 """Running the search's choices on held-out rows, for calibration and for the figures reported."""
 
+import numpy as np
+from numpy.typing import NDArray
+
 from fuzzynose.codegen.program import Program
-from fuzzynose.model.evaluation import Evaluation
+from fuzzynose.model.evaluation import Evaluation, OtherDays
 from fuzzynose.training.calibration import Calibration
 from fuzzynose.training.fitting import NothingToLearn
+from fuzzynose.training.folds import day_folds
 from fuzzynose.training.scoring import Outcomes, run, summarise
 from fuzzynose.training.search import Results, Search
 from fuzzynose.training.stream import Stream
@@ -43,14 +47,45 @@ class Validation:
             Outcomes.joined(afresh), carried, dataset, dataset.classes, self._search.folds.method
         )
 
+    def on_other_days(self) -> OtherDays | None:
+        """The search's best, fitted without each day in turn; None unless some class has several days."""
+        dataset, days = self._search.dataset, day_folds(self._search.dataset)
+        if days is None:
+            return None
+
+        def hold_out(fold: int) -> Outcomes:
+            # A copy that bears another date was not measured on another day.
+            groups = dataset.groups[dataset.recordings]
+            is_held_out = days.held_out(fold)
+            is_copy = np.isin(groups, groups[is_held_out]) & (np.bincount(dataset.groups)[groups] > 1)
+            training = days.training(fold) & ~(is_copy & dataset.is_series)
+            program = self._fit(self._results.best(), training)
+            if program is None or len(program.classes) < 2:
+                return Outcomes.joined([])
+            outcomes = run(program, Stream.of(dataset, is_held_out), dataset.classes)
+            return outcomes[
+                np.isin(outcomes.truth, [dataset.classes.index(name) for name in program.classes])
+            ]
+
+        outcomes = Outcomes.joined(self._search.workers.map(hold_out, range(days.count)))
+        if len(np.unique(outcomes.truth)) < 2:
+            return None
+        assert dataset.days is not None
+        scored = len(np.unique(dataset.days[outcomes.rows]))
+        return OtherDays(accuracy=float(outcomes.correct.mean()), rows=len(outcomes.rows), days=scored)
+
+    def _fit(self, entry: int, training: NDArray[np.bool_]) -> Program | None:
+        candidate = self._results.entries[entry].candidate
+        try:
+            trainer = self._search.trainer(training, candidate.features)
+            return trainer.finish(trainer.fit(candidate))
+        except NothingToLearn:
+            return None
+
     def _hold_out(self, task: tuple[int, int]) -> None:
         entry, fold = task
         dataset, folds = self._search.dataset, self._search.folds
-        candidate = self._results.entries[entry].candidate
-        try:
-            trainer = self._search.trainer(folds.training(fold), candidate.features)
-            program = trainer.finish(trainer.fit(candidate))
-        except NothingToLearn:
+        if (program := self._fit(entry, folds.training(fold))) is None:
             return
         stream = Stream.of(dataset, folds.held_out(fold))
         self._afresh[entry, fold] = run(program, stream, dataset.classes)

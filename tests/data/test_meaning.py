@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from fuzzynose.data.dataset import UNLABELLED, Column
-from fuzzynose.data.labels import class_in_name
+from fuzzynose.data.path_labels import class_in_name
 from fuzzynose.data.suspects import find_suspects, leave_out_suspects
 from fuzzynose.errors import InputError
 from fuzzynose.link.recording import csv_line

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 import typer
 
 from fuzzynose.cli import recipe
-from fuzzynose.cli.options import AsJson, DataPaths
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding
 from fuzzynose.cli.output import note, print_json
 from fuzzynose.limits import MAX_CLASSES
 from fuzzynose.text import counted
@@ -28,6 +28,7 @@ def command(
     recording_column: recipe.RecordingColumn = None,
     columns: recipe.Columns = None,
     qualitative: recipe.Qualitative = None,
+    encoding: Encoding = None,
     json: AsJson = False,
 ) -> None:
     """Group readings that have no labels, and print each row's cluster as CSV."""
@@ -37,7 +38,11 @@ def command(
     from fuzzynose.lamda.clustering import find_clusters
 
     request = recipe.build_recipe(
-        label_column=label_column, recording_column=recording_column, columns=columns, qualitative=qualitative
+        label_column=label_column,
+        recording_column=recording_column,
+        columns=columns,
+        qualitative=qualitative,
+        encoding=encoding,
     )
     dataset = read_dataset(data, request, labelled=False)
     if not columns:

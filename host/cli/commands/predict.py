@@ -1,16 +1,16 @@
 import sys
 
-from fuzzynose.cli.options import AsJson, DataPaths, ModelPath
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding, ModelPath
 from fuzzynose.cli.output import note, print_json
 
 
-def command(model: ModelPath, data: DataPaths, json: AsJson = False) -> None:
+def command(model: ModelPath, data: DataPaths, encoding: Encoding = None, json: AsJson = False) -> None:
     """Print the board's verdict for each row, as CSV."""
     from fuzzynose.model.file import Model
     from fuzzynose.model.predictions import Predictions
 
     loaded = Model.load(model)
-    dataset = loaded.read(data)
+    dataset = loaded.read(data, encoding=encoding)
     for line in dataset.notes:
         note(line)
     predictions = Predictions(loaded.program, dataset)

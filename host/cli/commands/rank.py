@@ -1,6 +1,6 @@
 from fuzzynose.cli import lamda_options as lamda
 from fuzzynose.cli import recipe
-from fuzzynose.cli.options import AsJson, DataPaths
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding
 from fuzzynose.cli.output import note, print_json
 from fuzzynose.cli.scores import print_table
 
@@ -9,6 +9,7 @@ def command(
     data: DataPaths,
     label_column: recipe.LabelColumn = None,
     label_from: recipe.LabelFrom = None,
+    label_pattern: recipe.LabelPattern = None,
     recording_column: recipe.RecordingColumn = None,
     columns: recipe.Columns = None,
     qualitative: recipe.Qualitative = None,
@@ -19,6 +20,7 @@ def command(
     confidence_interval: lamda.ConfidenceInterval = None,
     widen: lamda.Widen = False,
     similarity: lamda.Similarity = None,
+    encoding: Encoding = None,
     json: AsJson = False,
 ) -> None:
     """Rank the sensors by how well each tells the classes apart (MEMBAS weights)."""
@@ -33,9 +35,11 @@ def command(
     request = recipe.build_recipe(
         label_column=label_column,
         label_from=label_from,
+        label_pattern=label_pattern,
         recording_column=recording_column,
         columns=columns,
         qualitative=qualitative,
+        encoding=encoding,
     )
     dataset = read_dataset(data, request)
     if not columns:

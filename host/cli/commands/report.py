@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from fuzzynose.cli.options import AsJson, DataPaths, ModelPath
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding, ModelPath
 from fuzzynose.cli.output import note, print_json
 
 
@@ -11,6 +11,7 @@ def command(
     model: ModelPath,
     data: DataPaths,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="FILE.html", help="The page to write.")],
+    encoding: Encoding = None,
     json: AsJson = False,
 ) -> None:
     """Write one HTML page on a model: its mistakes, verdicts over time, rules and sensors."""
@@ -21,7 +22,7 @@ def command(
 
     require_replaceable(output, MARKER)
     loaded = Model.load(model)
-    dataset = loaded.read(data)
+    dataset = loaded.read(data, encoding=encoding)
     for line in dataset.notes:
         note(line)
     source = listed((path.resolve().name for path in data), 3)

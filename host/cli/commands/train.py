@@ -5,7 +5,7 @@ import typer
 
 from fuzzynose.cli import lamda_options as lamda
 from fuzzynose.cli import recipe
-from fuzzynose.cli.options import AsJson, DataPaths, RigPath
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding, RigPath
 from fuzzynose.cli.output import note, print_json, progress
 from fuzzynose.cli.scores import as_json, print_evaluation, print_table
 from fuzzynose.errors import InputError
@@ -48,6 +48,7 @@ def command(
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Of the random choices.")] = 0,
     label_column: recipe.LabelColumn = None,
     label_from: recipe.LabelFrom = None,
+    label_pattern: recipe.LabelPattern = None,
     recording_column: recipe.RecordingColumn = None,
     columns: recipe.Columns = None,
     period: recipe.Period = None,
@@ -64,6 +65,7 @@ def command(
     similarity: lamda.Similarity = None,
     keep_features: lamda.KeepFeatures = None,
     min_weight: lamda.MinWeight = None,
+    encoding: Encoding = None,
     json: AsJson = False,
 ) -> None:
     """Fit the best model for a board, and score it on recordings that it has not seen."""
@@ -109,11 +111,13 @@ def command(
     request = recipe.build_recipe(
         label_column=label_column,
         label_from=label_from,
+        label_pattern=label_pattern,
         recording_column=recording_column,
         columns=columns,
         period=period,
         units=units,
         qualitative=qualitative,
+        encoding=encoding,
         rows=rows,
     )
     dataset = read_dataset(data, request.model_copy(update={"with_climate": features in WITH_CLIMATE}))
@@ -136,11 +140,11 @@ def _report(model: "Model", path: Path, json: bool) -> None:
 
     program, evaluation = model.program, model.evaluation
     size = estimate(program, "size")
-    for line in (
-        evaluation.cautions if evaluation else ["There are too few rows to hold any out for scoring."]
-    ):
-        note(line)
+    if not evaluation:
+        note("There are too few rows to hold any out for scoring.")
     if json:
+        for line in evaluation.cautions if evaluation else ():
+            note(line)
         print_json(
             {
                 **(as_json(evaluation) if evaluation else {"accuracy": None, "classes": program.classes}),

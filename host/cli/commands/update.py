@@ -3,7 +3,7 @@ from typing import Annotated
 
 import typer
 
-from fuzzynose.cli.options import AsJson, DataPaths, ModelPath
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding, ModelPath
 from fuzzynose.cli.output import note, print_json
 from fuzzynose.text import counted, printable
 
@@ -12,6 +12,7 @@ def command(
     model: ModelPath,
     data: DataPaths,
     output: Annotated[Path, typer.Option("--output", "-o", metavar="MODEL", help="The file to write.")],
+    encoding: Encoding = None,
     json: AsJson = False,
 ) -> None:
     """Add recordings, of known smells or new ones, to a LAMDA model (partial_fit)."""
@@ -21,7 +22,7 @@ def command(
 
     require_replaceable(output, MARKER)
     old = Model.load(model)
-    dataset = old.read(data, labelled=True)
+    dataset = old.read(data, labelled=True, encoding=encoding)
     for line in dataset.notes:
         note(line)
     new, rows = updated(old, dataset)

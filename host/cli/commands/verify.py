@@ -2,7 +2,7 @@ from dataclasses import asdict
 
 import typer
 
-from fuzzynose.cli.options import AsJson, DataPaths, ModelPath, Optimize, Port, RigPath
+from fuzzynose.cli.options import AsJson, DataPaths, Encoding, ModelPath, Optimize, Port, RigPath
 from fuzzynose.cli.output import note, print_json, progress
 
 
@@ -12,6 +12,7 @@ def command(
     port: Port = None,
     rig: RigPath = None,
     optimize: Optimize = None,
+    encoding: Encoding = None,
     json: AsJson = False,
 ) -> None:
     """Replay DATA and edge cases through a board, and compare every output with Python's, bit for bit.
@@ -24,7 +25,7 @@ def command(
     from fuzzynose.rig.file import load_rig
 
     loaded = Model.load(model)
-    dataset, program = loaded.read(data), loaded.program
+    dataset, program = loaded.read(data, encoding=encoding), loaded.program
     for line in dataset.notes:
         note(line)
     with (

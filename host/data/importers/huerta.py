@@ -4,6 +4,7 @@ One file has the readings, with `time` in hours from the start of the stimulus. 
 date, its class and the hours, `dt`, that the stimulus lasted.
 """
 
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -47,6 +48,7 @@ def join_metadata(part: Part, given: list[Path], tally: Tally) -> None:
     is_exposed = (part.clock >= 0) & (part.clock <= np.array(hours)[ids])
     part.labels = Words(np.where(is_exposed, ids, np.int32(-1)), classes)
     part.days = Words(ids, dates)
+    part.roles = replace(part.roles, is_label_guessed=False)
     tally.note(f"Classes come from {path}, for the rows taken while the stimulus was present.")
 
 

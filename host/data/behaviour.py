@@ -1,0 +1,103 @@
+"""Giving a role to the columns whose names say nothing, by what their values do."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.data import counters, giveaways
+from fuzzynose.data.cells import Kind
+from fuzzynose.data.dataset import Recipe
+from fuzzynose.data.labels import Labels
+from fuzzynose.data.names import climate_quantity, find
+from fuzzynose.data.parts import Part, Words, column_numbers, pieces_of, take_clock, take_ids
+from fuzzynose.data.roles import COUNT, ROW_NUMBER, TIME, find_column
+from fuzzynose.data.table import Floats
+from fuzzynose.data.times import usual_step
+
+_ID = "an id"
+_LONG_STRETCH = 8  # rows of one label
+
+
+def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe) -> None:
+    """Add to each part's reasons, and take a count for its clock and an id for its recordings if need be."""
+    first = parts[0]
+    asked = {find_column(c.name, first.roles.names) for c in recipe.columns}
+    asked |= {find_column(c.name, first.roles.names) for c in recipe.hints if c.qualitative}
+    reasons = first.roles.reasons
+    free = [
+        name
+        for index, name in enumerate(first.roles.names)
+        if index not in asked
+        and reasons.get(index, COUNT) in (COUNT, ROW_NUMBER)
+        and all(find(name, part.roles.names) is not None for part in parts)
+        and not climate_quantity(name, first.sheet.layout.fields[index].unit)
+    ]
+    judge = _Judge(parts, labels)
+    found = {name: reason for name in free if (reason := judge.reason(name))}
+    sensors = [
+        name
+        for name in free
+        if _index(first, name) not in reasons and first.table.columns[_index(first, name)].kind is Kind.NUMBER
+    ]
+    if not recipe.columns and set(sensors) <= set(found):  # something must be smelling
+        found = {name: reason for name, reason in found.items() if name not in sensors}
+    clock = next((name for name, reason in found.items() if reason == COUNT), None)
+    ids = next((name for name, reason in found.items() if reason == _ID), None)
+    for part in parts:
+        for name, reason in found.items():
+            part.roles.reasons.setdefault(_index(part, name), reason)
+        if ids and part.recording_column is None and recipe.is_series is not False:
+            take_ids(part, _index(part, ids), Words.from_cells(part.table.columns[_index(part, ids)]))
+        if clock and not judge.has_clock:
+            take_clock(part, _index(part, clock), is_named=False)
+            if part.clock is not None and usual_step(np.diff(part.clock)) != 1:
+                part.roles.reasons[_index(part, clock)] = TIME
+
+
+def _index(part: Part, name: str) -> int:
+    index = find(name, part.roles.names)
+    assert index is not None
+    return index
+
+
+class _Judge:
+    def __init__(self, parts: Sequence[Part], labels: Labels) -> None:
+        self._parts, self._labels = parts, labels
+        self.has_clock = any(part.clock is not None for part in parts)
+        self._is_within = np.diff(pieces_of(parts)) == 0
+        # Between changes of smell, a log's setting or concentration stands still too. A sorted table's
+        # category may, so there each class must come round again.
+        in_stretch = self._is_within & (np.diff(labels.codes) == 0)
+        stretches = 1 + np.count_nonzero(~in_stretch)
+        is_log = self.has_clock or stretches > len(labels.classes)
+        is_long = stretches * _LONG_STRETCH <= len(labels.codes)
+        self._is_still_step: NDArray[np.bool_] = in_stretch if is_log and is_long else self._is_within
+
+    def reason(self, name: str) -> str:
+        """Why the column is no input; "" if it behaves as one."""
+        numbers, labels = column_numbers(self._parts, name), self._labels.codes
+        if numbers is None or len(numbers) < 4:
+            return ""
+        is_text = self._parts[0].table.columns[_index(self._parts[0], name)].kind is Kind.TEXT
+        from_column = self._labels.source == "column"
+        if from_column and giveaways.recodes_label(numbers, labels, self._labels.classes, is_text):
+            return "duplicates the label"
+        if not is_text and (reason := self._why_counting(numbers)):
+            return reason
+        if giveaways.stands_still(numbers, self._is_within):
+            return "stands still within every recording"
+        if giveaways.names_samples(numbers, labels, is_text):
+            return _ID
+        if giveaways.stands_still(numbers, self._is_still_step):
+            return "changes only with the label"
+        if from_column and not is_text and giveaways.is_binned_by_label(numbers, labels):
+            return "the classes are ranges of it"
+        return ""
+
+    def _why_counting(self, numbers: Floats) -> str:
+        if counters.cycles(numbers, self._is_within):
+            return "counts round and round"
+        # Beside a clock, a column that rises only about evenly is likelier a sensor that drifts.
+        is_count = counters.counts(numbers, self._is_within, self._labels.codes, exactly=self.has_clock)
+        return COUNT if is_count or counters.numbers_evenly(numbers) == 1 else ""

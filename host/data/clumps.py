@@ -1,0 +1,125 @@
+"""Finding the points of a class that lie much closer together than the rest, as repeats of one sample do.
+
+Where points are spread smoothly in D dimensions, the distance to the k-th nearest grows as k ** (1 / D). So
+the slope of its logarithm against that of k is about level, whatever the scale. If each sample was measured
+m times, the slope leaps where k passes m - 1, and that leap gives the size of a clump.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.data.table import Floats
+
+Links = NDArray[np.intp]  # pairs x 2
+
+_RANKS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 23, 32, 45, 64, 90, 128, 181, 256, 362, 512, 724, 1024])
+_PROBED_CELLS = 300_000_000  # of probes x points x columns, which bounds the time that the search takes
+_LEAST_PROBES, _MOST_PROBES = 30, 1000
+_LEAP = 1.3  # times the slope beyond it
+_DOUBT = 3  # standard errors more
+_FEW_VALUES = 5  # a column with no more is a category, whose clumps are no repeats
+_MOST_LINKS = 12  # of a point; they connect a larger clump too
+_WHOLE_CLASS = 0.8  # a clump with more of a class's points is the class
+
+
+@dataclass(frozen=True)
+class _Class:
+    members: NDArray[np.intp]
+    points: Floats
+    reach: Floats  # probes x ranks: the logarithm of the distance to that neighbour; NaN past half the class
+
+    @property
+    def slopes(self) -> Floats:
+        harmonic = np.cumsum(1 / np.arange(1, _RANKS[-1] + 1)) - 1 / np.arange(1, _RANKS[-1] + 1)
+        return np.diff(self.reach, axis=1) / np.diff(harmonic[_RANKS - 1])
+
+
+def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
+    """Pairs of points that have the same label and lie in one clump; none unless clumps are usual."""
+    points = standardised(points, labels)
+    probes = int(np.clip(_PROBED_CELLS // max(points.size, 1), _LEAST_PROBES, _MOST_PROBES))
+    classes = [
+        _probe(members, points[members], 1 + len(labels) // probes)
+        for label in np.unique(labels[labels >= 0])
+        if len(members := np.flatnonzero(labels == label)) >= 4 and points.size
+    ]
+    step = _leap(classes) if classes else None
+    links = [] if step is None else [each.members[_links(each, step)] for each in classes]
+    return np.concatenate([np.empty((0, 2), np.intp), *links])
+
+
+def connected(count: int, *links: Links) -> NDArray[np.int32]:
+    """A number for each of `count` things, the same for those that are linked, in order of appearance."""
+    pairs = np.concatenate(links)
+    if not len(pairs):
+        return np.arange(count, dtype=np.int32)
+    from scipy.sparse import coo_array, csgraph  # slow to load
+
+    graph = coo_array((np.ones(len(pairs), bool), tuple(pairs.T.astype(np.int32))), (count, count))
+    return np.asarray(csgraph.connected_components(graph, directed=False)[1], np.int32)
+
+
+def standardised(points: Floats, labels: NDArray[np.integer]) -> Floats:
+    """In units of each column's spread within a class, and dithered so that rounding makes no clumps."""
+    rng, codes, columns = np.random.default_rng(0), labels + 1, []
+    for column in points.T:
+        is_known = np.abs(column) < 1e100
+        levels = np.unique(column[is_known])
+        if len(levels) > _FEW_VALUES:
+            sums, counts = np.bincount(codes, np.where(is_known, column, 0)), np.bincount(codes, is_known)
+            centred = np.where(is_known, column - (sums / np.maximum(counts, 1))[codes], 0)
+            centred += np.diff(levels).min() * rng.uniform(-0.5, 0.5, len(column))
+            columns.append(np.clip(centred / max(np.quantile(np.abs(centred), 0.75), 1e-100), -1e6, 1e6))
+    return np.column_stack(columns) if columns else np.empty((len(points), 0))
+
+
+def _probe(members: NDArray[np.intp], points: Floats, stride: int) -> _Class:
+    ranks = _RANKS[: np.searchsorted(_RANKS, len(points) // 2, "right")]
+    probes = np.random.default_rng(0).permutation(len(points))[::stride]
+    reach = np.full((len(probes), len(_RANKS)), np.nan)
+    lengths = np.einsum("ij,ij->i", points, points)
+    for row, probe in enumerate(probes):
+        squares = lengths - 2 * (points @ points[probe]) + lengths[probe]
+        nearest = np.sort(np.partition(squares, ranks[-1])[: ranks[-1] + 1])
+        reach[row, : len(ranks)] = np.log(np.maximum(nearest[ranks], 1e-12)) / 2
+    return _Class(members, points, reach)
+
+
+def _leap(classes: list[_Class]) -> int | None:
+    """The step between ranks at which the slope leaps most clearly, if at any."""
+    slopes = np.concatenate([each.slopes for each in classes])
+    probes = np.count_nonzero(~np.isnan(slopes), axis=0)
+    steps = np.count_nonzero(probes)
+    means = np.nanmean(slopes[:, :steps], axis=0)
+    points = probes * sum(len(each.points) for each in classes) / len(slopes)
+    best, clearest = None, 1.0
+    for step in range(steps):
+        # With nothing beyond it to go by, the points may lie along a line, where the slope is 1.
+        beyond = min(np.median(means[step + 1 :]), 1) if step + 2 < steps else 1
+        trials = min(probes[step], points[step] / (_RANKS[step] + 1)) * (_RANKS[step + 1] - _RANKS[step])
+        clearness = means[step] / (max(beyond, 1e-9) * (_LEAP + _DOUBT / np.sqrt(trials)))
+        if clearness > clearest:
+            best, clearest = step, clearness
+    return best
+
+
+def _links(each: _Class, step: int) -> Links:
+    """From each point to as many neighbours as a clump holds, if they are short of the middle of the leap.
+
+    Closer ones are linked however many they are, since clumps differ in size.
+    """
+    from scipy.spatial import KDTree  # slow to load
+
+    step = min(step, np.count_nonzero(~np.isnan(each.reach[0])) - 2)
+    leaping = np.argsort(-each.slopes[:, step])[: 1 + len(each.reach) // 3]
+    inside, outside = np.exp(np.median(each.reach[leaping, step : step + 2], axis=0))
+    radius = np.sqrt(inside * outside)
+    distances, others = KDTree(each.points).query(each.points, _MOST_LINKS, distance_upper_bound=radius)
+    is_near = np.isfinite(distances) & (
+        (np.arange(_MOST_LINKS) <= _RANKS[step]) | (distances**2 < inside * radius)
+    )
+    links = np.column_stack([np.nonzero(is_near)[0], others[is_near]])
+    largest = np.bincount(connected(len(each.points), links)).max()
+    return links[:0] if largest > _WHOLE_CLASS * len(each.points) else links

@@ -1,0 +1,73 @@
+"""Labels given as a column for each class, with 1 in the row's own and 0 in the others."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzynose.data.cells import Kind
+from fuzzynose.data.dataset import Recipe
+from fuzzynose.data.parts import Part, Words
+from fuzzynose.data.roles import find_column
+from fuzzynose.data.table import Cells, Codes, Floats
+
+_FLAGS = {"0": 0.0, "1": 1.0, "0.0": 0.0, "1.0": 1.0, "false": 0.0, "true": 1.0, "": 0.0}
+_LABELLED_SHARE = 0.9
+_SURE_CLASSES = 3  # two such columns may as well be a valve's
+
+
+def take_one_hot(part: Part, recipe: Recipe) -> None:
+    """Read such columns as the part's labels, if it has no others. If they match those, leave them out."""
+    roles = part.roles
+    asked = {find_column(column.name, roles.names) for column in recipe.columns}
+    flags = {
+        index: numbers
+        for index, cells in enumerate(part.table.columns)
+        if index not in asked and index != roles.recording and (numbers := _flags(cells)) is not None
+    }
+    columns = _exclusive(flags)
+    if not columns:
+        return
+    table = np.column_stack([flags[index] for index in columns])
+    codes = np.where(table.any(axis=1) & ~part.table.damaged, table.argmax(axis=1), -1).astype(np.int32)
+    is_own_label = part.labels is None or (roles.label in columns and not recipe.label_column)
+    if is_own_label:
+        names = [roles.names[index] for index in columns]
+        prefix = re.sub(r"[^\W_]*$", "", names[0])  # such as "label_"
+        prefix *= all(name.startswith(prefix) for name in names)
+        part.labels = Words(codes, [name.removeprefix(prefix) or name for name in names])
+        part.roles = replace(roles, label=None, is_label_guessed=len(columns) < _SURE_CLASSES)
+    if is_own_label or roles.label in columns or _settles(codes, part):
+        part.roles.reasons.update(
+            {i: "a class's column of 0 and 1" for i in columns if i != part.roles.label}
+        )
+
+
+def _flags(cells: Cells) -> Floats | None:
+    if cells.kind is Kind.TEXT:
+        found = [_FLAGS.get(text.strip().lower()) for text in cells.texts]
+        return None if None in found else np.array(found, np.float64)[cells.codes]
+    if cells.kind is Kind.STAMP or np.fmax.reduce(cells.numbers) not in (0, 1) or cells.complaint:
+        return None
+    numbers = np.nan_to_num(cells.numbers)
+    return numbers if np.isin(numbers, (0, 1)).all() else None
+
+
+def _exclusive(flags: dict[int, Floats]) -> range:
+    """The most neighbouring columns of which no row has two, and nearly every row has one."""
+    best = range(0)
+    for first in flags:
+        total, end = flags[first].copy(), first + 1
+        while end in flags and (total + flags[end]).max() <= 1:
+            total += flags[end]
+            end += 1
+        if end - first > max(len(best), 1) and total.mean() >= _LABELLED_SHARE:
+            best = range(first, end)
+    return best
+
+
+def _settles(codes: Codes, part: Part) -> bool:
+    """Whether the columns say which label a row has."""
+    assert part.labels is not None
+    pairs = np.unique(codes.astype(np.int64) << 32 | part.labels.codes + 1)
+    return len(pairs) == len(np.unique(codes)) > 1

@@ -1,0 +1,46 @@
+"""Numbers that stand for a missing reading, such as -200."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from fuzzynose.data.cells import Kind
+from fuzzynose.data.parts import Part, column_numbers
+from fuzzynose.data.tally import Tally
+
+_FAR = 3  # times the span of the other values
+_LEAST_LEVELS = 4  # a column with fewer other values may be a code, in which -1 is as good as any
+_SAMPLE_ROWS = 100_000
+
+
+def find_markers(parts: Sequence[Part]) -> tuple[float, ...]:
+    """Negative whole numbers that lie alone below the rest: far below, or in several sensors at once."""
+    first = parts[0]
+    markers: set[float] = set()
+    rows_of: dict[float, set[int]] = {}
+    for index, name in enumerate(first.roles.names):
+        is_measured = index not in first.roles.reasons and first.table.columns[index].kind is Kind.NUMBER
+        numbers = column_numbers(parts, name) if is_measured else None
+        if numbers is None or not (lowest := float(np.fmin.reduce(numbers))) < 0 or not lowest.is_integer():
+            continue
+        others, rows = numbers[numbers > lowest], np.flatnonzero(numbers == lowest)
+        if len(np.unique(others[:: 1 + len(others) // _SAMPLE_ROWS])) < _LEAST_LEVELS:
+            continue
+        gap, span = float(others.min()) - lowest, float(others.max()) - float(others.min())
+        is_apart = others.min() >= 0 and gap > 1
+        is_shared = is_apart and rows_of.setdefault(lowest, set()).intersection(rows[:_SAMPLE_ROWS].tolist())
+        if is_shared or (gap > _FAR * span and len(rows) > 1):
+            markers.add(lowest)
+        elif is_apart:
+            rows_of[lowest].update(rows[:_SAMPLE_ROWS].tolist())
+    return tuple(sorted(markers))
+
+
+def blank_markers(parts: Sequence[Part], markers: Sequence[float], tally: Tally) -> None:
+    """In the columns that go no lower, where the number can be nothing else."""
+    for part in parts if markers else ():
+        for index, cells in enumerate(part.table.columns):
+            is_measured = cells.kind is Kind.NUMBER and index not in part.roles.reasons
+            if is_measured and (lowest := np.fmin.reduce(cells.numbers)) in markers:
+                cells.numbers[cells.numbers == lowest] = np.nan
+                tally.note(f"The number {lowest:g} was taken to mean a missing reading.")

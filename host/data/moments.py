@@ -1,0 +1,153 @@
+"""When each row was taken, as far as clocks, titles, names and order tell."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from zlib import crc32
+
+import numpy as np
+
+from fuzzynose.data.cells import Kind, parse_number, parse_stamp
+from fuzzynose.data.names import names_a_device
+from fuzzynose.data.parts import Part
+from fuzzynose.data.table import Codes, Floats
+from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick, usual_step
+
+_NAMED_DATE = re.compile(
+    r"(?<![^\W_T])((?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-.][0-3]\d[-.](?:20)?\d\d)"
+    r"(?:[-_T ]*(?:at )?([01]\d|2[0-3])[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?(?!\d)"
+)
+_NAMED_EPOCH = re.compile(r"(?<![^\W_])(?:\d{10}|\d{13})(?![^\W_])")
+_NAMED_DAY = re.compile(r"(?<![a-z])day[ _-]?(\d{1,4})(?!\d)", re.IGNORECASE)
+_HOUR_S = 3600
+_NIGHT_HOURS = 4  # a pause after which work goes on as another day, if the date has changed
+_INSTANT = 1e-5  # between the rows of a file that tells only when it began
+
+
+@dataclass(frozen=True)
+class Moments:
+    keys: Floats  # for each row, in the files' order; they sort as the rows were taken, and may be NaN
+    source: str  # for the user
+    is_clock: bool = False  # and not only an order
+    is_shared: bool = False  # rows with the same key were taken at the same time
+
+
+def find_moments(parts: Sequence[Part]) -> list[Moments]:
+    """Every account of it, the most telling first. One holds if recordings do not overlap in it."""
+    accounts = []
+    if not np.isnan(seconds := np.concatenate([_seconds(part) for part in parts])).all():
+        is_named = all(_is_relative(part) and part.sheet.started_s is None for part in parts)
+        accounts.append(
+            Moments(seconds, "The time in the files' names" if is_named else "The time", True, True)
+        )
+    if len(clocks := [part.clock for part in parts if part.clock is not None]) == len(parts):
+        is_clock = not parts[0].count_column or usual_step(np.diff(clocks[0])) != 1
+        source, is_shared = (
+            "The time" if is_clock else "The order of the rows",
+            len(parts) == 1 and _is_one_log(parts[0]),
+        )
+        accounts.append(Moments(np.concatenate(clocks), source, is_clock, is_shared))
+    if numbers := _file_numbers(parts):
+        rows = np.concatenate([n + np.arange(len(p)) / len(p) for n, p in zip(numbers, parts, strict=True)])
+        if not np.isnan(days := np.concatenate([_dates(part) for part in parts])).any():
+            accounts.append(
+                Moments(days + rows / (max(numbers) + 1), "The date, with the order on each day,")
+            )
+        accounts.append(
+            Moments(rows, "The order of the files" if len(parts) > 1 else "The order in the file")
+        )
+    return accounts
+
+
+def find_days(parts: Sequence[Part]) -> Codes | None:
+    """For each row, a code that rises with the date, or -1; None if no file tells."""
+    seconds = np.concatenate([_seconds(part) for part in parts])
+    days = np.concatenate([_dates(part) for part in parts])
+    if (is_timed := ~np.isnan(seconds)).any():
+        days[is_timed] = _working_days(seconds[is_timed])
+    if np.isnan(days).all():
+        return None
+    return np.where(np.isnan(days), -1, np.unique(days, return_inverse=True)[1]).astype(np.int32)
+
+
+def _dates(part: Part) -> Floats:
+    """For each row, a number for its day, from a column or else a name; NaN if neither tells."""
+    if part.days is None:
+        counted = next(filter(None, map(_NAMED_DAY.search, _names(part))), None)
+        return np.full(len(part), _named_time(part)[0] if counted is None else float(counted[1]))
+    texts = part.days.texts
+    if all(map(parse_stamp, texts)):
+        return day_numbers(texts)[part.days.codes]
+    numbers = [parse_number(text) for text in texts]
+    if None in numbers:  # words such as "Monday" tell the days apart, though not their order
+        numbers = [crc32(text.encode(errors="replace")) for text in texts]
+    return np.array(numbers, np.float64)[part.days.codes]
+
+
+def _working_days(seconds: Floats) -> Floats:
+    """A sitting that goes past midnight is one day, until it has lasted 24 hours."""
+    hours, of_row = np.unique(seconds // _HOUR_S, return_inverse=True)
+    is_first = np.diff(hours, prepend=-np.inf) > _NIGHT_HOURS
+    began = hours[is_first][np.cumsum(is_first) - 1]
+    return np.asarray(began // 24 + (hours - began) // 24)[of_row]
+
+
+def _is_one_log(part: Part) -> bool:
+    """Whether its ids are those of sensors on one clock: they are named so, or take turns as it runs on."""
+    if part.recordings is None or part.clock is None or part.count_column:
+        return False
+    takes_turns = np.mean(np.diff(part.recordings.codes, prepend=0) != 0) > 0.5
+    runs_on = np.mean(np.diff(part.clock, prepend=0) < 0) < 0.05
+    return names_a_device(part.recording_column or "") or bool(takes_turns and runs_on)
+
+
+def _is_relative(part: Part) -> bool:
+    """Whether it has no clock that counts from 1970."""
+    return part.clock is None or not part.tick_s or epoch_tick(part.clock) != part.tick_s
+
+
+def _seconds(part: Part) -> Floats:
+    """Since 1970; NaN if not known."""
+    if part.clock is not None and part.tick_s and not _is_relative(part):
+        return part.clock * part.tick_s
+    start = part.sheet.started_s or _named_time(part)[1]
+    if part.clock is not None and part.tick_s and not part.recordings:
+        is_time_of_day = (
+            part.roles.clock is not None and part.sheet.layout.fields[part.roles.clock].kind is Kind.STAMP
+        )
+        if np.isnan(start) and is_time_of_day:
+            return part.clock + _named_time(part)[0] * DAY_S
+        return (part.clock - np.fmin.reduce(part.clock)) * part.tick_s + start
+    return np.arange(len(part)) * _INSTANT + start
+
+
+def _names(part: Part) -> list[str]:
+    """The nearest first."""
+    path = part.sheet.path.absolute()
+    return [part.sheet.title, path.stem, path.parent.name, path.parent.parent.name]
+
+
+def _named_time(part: Part) -> tuple[float, float]:
+    """The day's number and the second, each NaN if no name has it. A folder's time is not its files'."""
+    for depth, name in enumerate(_names(part)):
+        if (match := _NAMED_EPOCH.search(name)) and (tick := epoch_tick(np.array([float(match[0])]))):
+            seconds = int(match[0]) * tick
+            return seconds // DAY_S, seconds if depth < 2 else np.nan
+        if match := _NAMED_DATE.search(name):
+            day = float(day_numbers([match[1].replace("_", "-")])[0])
+            hour, minute, second = (int(group or 0) for group in match.groups()[1:])
+            seconds = day * DAY_S + hour * _HOUR_S + minute * 60 + second
+            return day, seconds if match[2] and depth < 2 else np.nan
+    return np.nan, np.nan
+
+
+def _file_numbers(parts: Sequence[Part]) -> list[int] | None:
+    """A number in the files' names that runs through all the classes, or is the time of day."""
+    if len(parts) == 1:
+        return [0]
+    for digits in zip(*(re.findall(r"[0-9]{1,9}", part.sheet.path.stem) for part in parts), strict=False):
+        numbers = list(map(int, digits))
+        is_run = max(numbers) - min(numbers) < 1.5 * len(parts) or set(map(len, digits)) in ({4}, {6})
+        if is_run and len(set(numbers)) == len(parts):
+            return numbers
+    return None

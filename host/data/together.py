@@ -1,0 +1,164 @@
+"""Working out what was measured together, and so must be held out together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from fuzzynose.data.clumps import connected
+from fuzzynose.data.copies import copied_recordings, copied_rows, links_of_equal
+from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class
+from fuzzynose.data.moments import Moments, find_moments
+from fuzzynose.data.parts import Part, pieces_of
+from fuzzynose.data.recordings import chains_of
+from fuzzynose.data.seams import find_seams
+from fuzzynose.data.series import LONG_RUN, label_runs, repeats_in_order
+from fuzzynose.data.sittings import sitting_cautions, table_cautions
+from fuzzynose.data.table import Floats
+from fuzzynose.data.tally import Tally, listed
+from fuzzynose.text import counted
+
+_OVERLAP = 0.5  # of the shorter of two recordings that ran side by side
+
+
+def group_together(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Dataset:
+    """With its groups, and with a caution where holding them out is not enough."""
+    accounts = find_moments(parts)
+    if dataset.is_series:
+        dataset, moments = _group_recordings(dataset, accounts, tally)
+        return replace(dataset, cautions=tuple(sitting_cautions(dataset, moments)))
+    dataset = _group_rows(dataset, parts, tally)
+    clock = next((account for account in accounts if account.is_clock), None)  # a table may be sorted anyhow
+    return replace(dataset, cautions=tuple(table_cautions(dataset, clock, pieces_of(parts))))
+
+
+def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Dataset:
+    """A table's near copies share a group. So do the rows of a file, id or run, in a class with several."""
+    values, labels = dataset.values, dataset.labels
+    runs = label_runs(labels, pieces := pieces_of(parts))
+    links = copied_rows(values, labels)
+    if not all(part.sheet.is_table for part in parts):
+        if not len(links):
+            links = repeats_in_order(values, labels, runs)
+        has_words = any(column.categories for column in dataset.columns)
+        if not (pieces.any() or has_words) and len(runs) >= LONG_RUN * (runs[-1] + 1):
+            pieces = runs
+    groups = connected(len(labels), links)
+    if copies := len(groups) - 1 - int(groups.max()):
+        tally.note(f"Found copies or repeats: {counted(copies, 'row')} will share a fold with one like it.")
+    if pieces.any():
+        by_piece = links_of_equal(pieces)
+        is_spread = groups_in_class(connected(len(labels), links, by_piece), labels) > 1
+        if is_spread.any():
+            kept = np.flatnonzero(is_spread[labels])
+            groups = connected(len(labels), links, kept[links_of_equal(pieces[kept])])
+            tally.note("The rows of one file, id or run of a class will share a fold.")
+    return replace(dataset, groups=groups)
+
+
+def _group_recordings(
+    dataset: Dataset, accounts: Sequence[Moments], tally: Tally
+) -> tuple[Dataset, Moments | None]:
+    """Join sensors that ran side by side and files that were cut apart, and group the copies.
+
+    Also returns the account of time that holds, with a key for each recording.
+    """
+    moments = None
+    for account in accounts:
+        keys = dataset.in_order(account.keys)
+        sets = _side_by_side(dataset, keys)
+        is_apart = len(sets) == len(dataset.groups)
+        if is_apart or (account.is_shared and _have_same_labels(dataset, sets)):
+            moments = replace(account, keys=np.fmin.reduceat(keys, dataset.firsts))
+            if not is_apart:
+                tally.note(
+                    f"Sensors that ran side by side on one clock were joined: {len(dataset.groups):,} into "
+                    f"{counted(len(sets), 'recording')}."
+                )
+                moments = replace(moments, keys=moments.keys[[each[0] for each in sets]])
+                dataset = _joined(dataset, sets, restart=True)
+            break
+
+    copies = copied_recordings(dataset.values, dataset.firsts, dataset.smells)
+    dataset = replace(dataset, groups=connected(len(dataset.groups), copies))
+    chains = _cut_apart(dataset, None if moments is None else moments.keys)
+    if joined := [chain for chain in chains if len(chain) > 1]:
+        tally.note(
+            f"{counted(sum(map(len, joined)), 'file')} whose ends meet were joined into "
+            f"{counted(len(joined), 'recording')}."
+        )
+        moments = moments and replace(moments, keys=moments.keys[[chain[0] for chain in chains]])
+        dataset = _joined(dataset, chains, restart=False)
+    if count := len(dataset.groups) - 1 - int(dataset.groups.max()):
+        tally.note(f"Found copies: {counted(count, 'recording')} will share a fold with the original.")
+    return dataset, moments
+
+
+def _side_by_side(dataset: Dataset, keys: Floats) -> list[list[int]]:
+    """The recordings in sets that overlap in time."""
+    begins, ends = np.fmin.reduceat(keys, dataset.firsts), np.fmax.reduceat(keys, dataset.firsts)
+    sets: list[list[int]] = []
+    latest = -np.inf
+    for index in np.argsort(begins, kind="stable").tolist():
+        length = min(ends[index], latest) - begins[index]
+        if sets and length > _OVERLAP * min(ends[index] - begins[index], latest - begins[sets[-1][0]]) >= 0:
+            sets[-1].append(index)
+            latest = max(latest, ends[index])
+        else:
+            sets.append([index])
+            latest = ends[index]
+    return sorted(map(sorted, sets))
+
+
+def _have_same_labels(dataset: Dataset, sets: Sequence[Sequence[int]]) -> bool:
+    """If not, the clock is one that starts at the same time for every recording."""
+    labels = [
+        frozenset(np.unique(each)) - {UNLABELLED} for each in np.split(dataset.labels, dataset.firsts[1:])
+    ]
+    return all(len({labels[index] for index in each}) == 1 for each in sets)
+
+
+def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
+    """Every recording in a chain of those whose ends meet. Copies form chains beside their originals'."""
+    firsts, count = dataset.firsts, len(dataset.groups)
+    copies: dict[int, list[int]] = {}
+    for index, group in enumerate(dataset.groups.tolist()):
+        copies.setdefault(group, []).append(index)
+    originals = np.array([each[0] for each in copies.values()])
+    labels = np.minimum.reduceat(dataset.labels, firsts)
+    is_one_label = (labels == np.maximum.reduceat(dataset.labels, firsts)) & (labels != UNLABELLED)
+    is_in_order = moments is not None and not np.isnan(moments).any()
+    order = np.argsort(
+        moments[originals] if moments is not None and is_in_order else labels[originals], kind="stable"
+    )
+    kinds = np.where(is_one_label, labels, UNLABELLED)[originals[order]]
+    runs = np.split(originals[order], np.flatnonzero(np.diff(kinds)) + 1)
+    candidates = [run[is_one_label[run]] for run in runs]
+    following = {}
+    for tail, head in find_seams(dataset.values, firsts, candidates, is_in_order).items():
+        following |= dict(zip(copies[dataset.groups[tail]], copies[dataset.groups[head]], strict=False))
+    return chains_of(following, count)
+
+
+def _joined(dataset: Dataset, chains: Sequence[Sequence[int]], restart: bool) -> Dataset:
+    """Each list of recordings as one. With `restart`, their rows do not run on from one another."""
+    bounds = np.append(dataset.firsts, len(dataset.labels))
+    order = np.concatenate([np.arange(bounds[i], bounds[i + 1]) for chain in chains for i in chain])
+    chain_of = np.empty(len(dataset.groups), np.int32)
+    chain_of[np.concatenate(chains)] = np.repeat(np.arange(len(chains)), [len(chain) for chain in chains])
+    recordings, moved_to = chain_of[dataset.recordings[order]], np.argsort(order)
+    is_restart = (dataset.starts if restart else np.isin(np.arange(len(order)), dataset.restarts))[order]
+    is_restart &= np.diff(recordings, prepend=-1) == 0
+    links = np.column_stack([chain_of, len(chains) + dataset.groups])
+    return replace(
+        dataset,
+        values=dataset.values[order],
+        labels=dataset.labels[order],
+        recordings=recordings,
+        recording_names=[listed((dataset.recording_names[i] for i in chain), 1) for chain in chains],
+        groups=connected(len(chains) + len(dataset.groups), links)[: len(chains)],
+        file_order=moved_to if dataset.file_order is None else moved_to[dataset.file_order],
+        climate={name: numbers[order] for name, numbers in dataset.climate.items()},
+        days=None if dataset.days is None else dataset.days[order],
+        restarts=tuple(np.flatnonzero(is_restart).tolist()),
+    )
