@@ -15,6 +15,7 @@ from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
 from fuzzynose.data.importers import huerta, open_sheets
 from fuzzynose.data.labels import Labels, read_labels
 from fuzzynose.data.parts import Part, read_part
+from fuzzynose.data.recorded import open_recorded
 from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, time_order
 from fuzzynose.data.roles import find_roles, name_columns
 from fuzzynose.data.series import find_period, looks_like_series
@@ -119,7 +120,11 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     files, passed = find_files(paths)
     require_row_limit(files)
     metadata = [file for file in files if huerta.is_metadata(file)]
-    opened = {file: open_sheets(file, recipe.encoding) for file in files if file not in metadata}
+    opened = {
+        file: open_sheets(file, recipe.encoding) if (own := open_recorded(file)) is None else own
+        for file in files
+        if file not in metadata
+    }
     sheets = [sheet for some in opened.values() for sheet in some]
     headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.layout.header)
     planned = [(s, find_roles(s, name_columns(s, recipe, list(headers), tally), recipe)) for s in sheets]

@@ -13,17 +13,17 @@ from fuzzynose.data.cells import Kind, kind_of
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.layout import Row, find_layout
 from fuzzynose.data.lines import split_stamp
+from fuzzynose.data.recorded import TIME
 from fuzzynose.data.sheets import Block, Sheet
 from fuzzynose.errors import InputError
 
-_RECORD_HEADER = "time [s],label,"
 _SNIFFED_LINES = 12
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 
 def open_delimited(file: TextFile, head: list[str], lines: Sequence[str], is_stamped: bool) -> list[Sheet]:
     path = file.path
-    is_record = head[0].startswith(_RECORD_HEADER)
+    is_record = any(line.lstrip('"').startswith(TIME) for line in head)  # since edited, or saved again
     head = list(map(_without_guards, head)) if is_record else head
     delimiter = _sniff(lines)
     split = partial(_split_delimited, path, delimiter, is_stamped)
@@ -34,8 +34,7 @@ def open_delimited(file: TextFile, head: list[str], lines: Sequence[str], is_sta
 
     def blocks() -> Iterator[Block]:
         for first, text in file.blocks():
-            if is_record:  # a last line with no end was cut off, perhaps within a number: make it short
-                text = _without_guards(text if text.endswith("\n") else text[: text.rfind("\n") + 1] + "0")
+            text = _without_guards(text) if is_record else text
             yield Block(partial(split, first, text), text if is_plain else "", delimiter, first)
 
     return [Sheet(path, "", _DELIMITERS[delimiter], layout, blocks)]
@@ -43,7 +42,7 @@ def open_delimited(file: TextFile, head: list[str], lines: Sequence[str], is_sta
 
 def _without_guards(text: str) -> str:
     """Less the apostrophes by which `record` keeps a spreadsheet from running a name as a formula."""
-    return re.sub(r"""(,"?)'(?=[=+@-])""", r"\1", text) if "'" in text else text
+    return re.sub(r"""([,;\t]"?)'(?='*[=+@-])""", r"\1", text) if "'" in text else text
 
 
 def _sniff(lines: Sequence[str]) -> str:
