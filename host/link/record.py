@@ -32,6 +32,7 @@ class Source(NamedTuple):
     rows: Iterator[Row]  # goes on for ever, or raises
     purge: Callable[[bool], None] = lambda on: None
     await_clean_air: Callable[[], None] = lambda: None  # or raises
+    baseline: Callable[[], Mapping[str, float]] = dict  # the R0 that it holds now, by heading
 
 
 @dataclass(frozen=True)
@@ -112,6 +113,7 @@ def _begin_in_clean_air(
 ) -> tuple[_Run, list[list[float]]]:
     guide.tell("Keep the air clean.")
     for _ in range(_MOST_TRIALS):
+        recording.baseline = source.baseline()
         run = _Run(source.rows, recording, guide)
         if (clean := run.clean_phase(label, seconds)) is not None:
             if run.dirty_rows:

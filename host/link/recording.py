@@ -5,15 +5,17 @@ import io
 import math
 import os
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
 from fuzzynose.codegen.ctext import identifiers
-from fuzzynose.text import spreadsheet_cell
+from fuzzynose.data.recorded import BASELINE, LABEL, STARTED, TIME, TITLE, guarded, span_of, stamp
 
 _SYNC_S = 1.0
+_REACH = timedelta(hours=1)  # a recording dated further ahead than this was made by another clock
 
 
 def heading(name: str, unit: str) -> str:
@@ -24,7 +26,7 @@ def csv_line(cells: Iterable[str | float]) -> str:
     """NaN is an empty cell, and text stays text in a spreadsheet."""
     line = io.StringIO()
     csv.writer(line).writerow(
-        spreadsheet_cell(cell) if isinstance(cell, str) else "" if math.isnan(cell) else f"{cell:.12g}"
+        guarded(cell) if isinstance(cell, str) else "" if math.isnan(cell) else f"{cell:.12g}"
         for cell in cells
     )
     return line.getvalue().removesuffix("\r\n") + "\n"
@@ -36,18 +38,49 @@ def _stem(smell: str) -> str:
 
 def recordings_of(folder: Path, smell: str) -> int:
     """How many of the files here have rows of this class."""
+    return len(_files_of(folder, smell))
+
+
+def is_repeated(folder: Path, smell: str) -> bool:
+    """Whether the two latest recordings here are both of this class."""
+    latest = {path for *_, path in _dated(folder)[-2:]}
+    return len(latest) == 2 and latest <= _files_of(folder, smell)
+
+
+def _files_of(folder: Path, smell: str) -> set[Path]:
     cell = f",{csv_line([smell]).rstrip()},".encode()
-    return sum(cell in path.read_bytes() for path in folder.glob(f"{_stem(smell)}-*.csv"))
+    return {path for path in folder.glob(f"{_stem(smell)}-*.csv") if cell in path.read_bytes()}
+
+
+def _dated(folder: Path) -> list[tuple[datetime, datetime, Path]]:
+    """The start and end of each recording that has them, earliest first."""
+    return sorted(
+        (*span, path) for path in folder.glob("*.csv") if path.is_file() and (span := span_of(path))
+    )
+
+
+def _free_moment(folder: Path, now: datetime) -> datetime:
+    """Now, unless the recordings here are not yet over, as when a simulated board outruns the PC's clock.
+
+    Recordings that overlap in time would be taken for sensors that ran side by side.
+    """
+    for start, end, _ in _dated(folder):
+        if start - now < _REACH:
+            now = max(now, end)
+    return now
 
 
 class Recording:
-    """The file is made with the first row, under a name that no other has."""
+    """The file is made and dated with the first row, under a name that no other has."""
 
-    def __init__(self, folder: Path, smell: str) -> None:
+    def __init__(
+        self, folder: Path, smell: str, now: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder, self._smell = folder, smell
+        self._folder, self.smell, self._now = folder, smell, now
         self._file: BinaryIO | None = None
         self._synced = -math.inf
+        self.baseline: Mapping[str, float] = {}  # by heading; to be set before the first row
         self.path: Path | None = None
         self.rows = self.smell_rows = 0
 
@@ -55,8 +88,8 @@ class Recording:
         """`values` is by heading."""
         text = csv_line([round(seconds, 3), label, *values.values()])
         if self._file is None:
+            text = self._head(values) + text
             self._file = self._create()
-            text = csv_line(["time [s]", "label", *values]) + text
         data, size = text.encode(), self._file.tell()
         try:
             while data:
@@ -68,7 +101,7 @@ class Recording:
             self._file.truncate(size)
             raise OSError(error.errno, error.strerror, str(self.path)) from error
         self.rows += 1
-        self.smell_rows += label == self._smell
+        self.smell_rows += label == self.smell
 
     def discard(self) -> None:
         """Take back every row so far."""
@@ -83,7 +116,14 @@ class Recording:
             with self._file:
                 os.fsync(self._file.fileno())
 
+    def _head(self, headings: Iterable[str]) -> str:
+        started = _free_moment(self._folder, self._now()).astimezone()
+        baseline = ((BASELINE, *each) for each in self.baseline.items())
+        return "".join(
+            map(csv_line, [[TITLE], [STARTED, stamp(started)], *baseline, [TIME, LABEL, *headings]])
+        )
+
     def _create(self) -> BinaryIO:
-        paths = (self._folder / f"{_stem(self._smell)}-{number:03}.csv" for number in count(1))
+        paths = (self._folder / f"{_stem(self.smell)}-{number:03}.csv" for number in count(1))
         self.path = next(path for path in paths if not os.path.lexists(path))
         return self.path.open("xb", buffering=0)
