@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import closing, nullcontext
 from itertools import count, groupby
 from pathlib import Path
+from random import Random
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from fuzzynose.link.board import connect
 from fuzzynose.link.record import Row, Source, Timing, record
 from fuzzynose.link.recording import Recording, heading
 from fuzzynose.link.samples import Sample, samples
+from fuzzynose.link.turns import take_turns
 from fuzzynose.link.view import LiveView
 from fuzzynose.rig.model import Rig, RigChannel
 from fuzzynose.sim.board import Feed, SimulatedBoard
@@ -73,12 +75,12 @@ def record_smells(folder: Path) -> None:
             yield Row(second, dict(zip(headings, _as_measured(array.step()), strict=True)))
 
     source = Source(rows(), lambda _: array.expose(CLEAN_AIR))
-    for _ in range(RECORDINGS):
-        array.humidity = rng.uniform(38, 52)
-        for smell in TRAINED:
-            with closing(Recording(folder, smell)) as recording:
-                hand = _Hand(array, smell, rng.uniform(0.7, 1.4))
-                record(source, smell, recording, Timing(clean=20, exposure=40, purge=40), hand)
+    for turn, smell in enumerate(take_turns(TRAINED, RECORDINGS, Random(0))):
+        if turn % len(TRAINED) == 0:
+            array.humidity = rng.uniform(38, 52)
+        with closing(Recording(folder, smell)) as recording:
+            hand = _Hand(array, smell, rng.uniform(0.7, 1.4))
+            record(source, smell, recording, Timing(clean=20, exposure=40, purge=40), hand)
 
 
 def _scene_of(sample: int, lead_in: int) -> str:

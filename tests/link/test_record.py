@@ -3,24 +3,35 @@
 import csv
 import errno
 import io
+import json
 import os
 import sys
 import threading
-from contextlib import closing
+from contextlib import closing, nullcontext
+from datetime import UTC, datetime, timedelta
+from itertools import pairwise
+from pathlib import Path
+from random import Random
 
 import numpy as np
 import pytest
 from rich.console import Console
 
 from fuzzynose.data.reading import read_dataset
+from fuzzynose.data.recorded import baseline_of, open_recorded, span_of
 from fuzzynose.errors import DeviceError, InputError
+from fuzzynose.link.board import connect
 from fuzzynose.link.board_source import board_source
 from fuzzynose.link.connection import Connection
 from fuzzynose.link.guide import TerminalGuide
 from fuzzynose.link.record import Row, Source, Timing, record, require_class_name
 from fuzzynose.link.recording import Recording, recordings_of
 from fuzzynose.link.sketch import board_or_sketch, sketch_source
+from fuzzynose.link.turns import take_turns
 from fuzzynose.link.waiting import take_baseline
+from fuzzynose.rig.model import Rig, RigChannel
+from fuzzynose.sim.feeds import resistances
+from fuzzynose.sim.ports import give_baseline, simulate
 from tests.support import noses
 from tests.support.bench import SENSOR_FAILED
 
@@ -59,7 +70,7 @@ def run(folder, source, smell="coffee", guide=None):
 
 def rows_of(path):
     with path.open(newline="", encoding="utf-8") as file:
-        return list(csv.reader(file))
+        return [row for row in csv.reader(file) if not row[0].startswith("#")]
 
 
 def test_only_steady_rows_are_labelled_and_the_pump_runs_in_the_purge(bench, tmp_path):
@@ -177,7 +188,8 @@ def test_an_enter_before_the_question_does_not_answer_it(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    "smell", ["../../etc/x", "CON", '12" pizza, cold', "=1+1", "-y", "café", "茶", "a\\"]
+    "smell",
+    ["../../etc/x", "CON", '12" pizza, cold', "=1+1", "'=x", "'-5", "007", "#2", "-y", "café", "茶", "a\\"],
 )
 def test_any_class_gets_a_safe_new_file_that_reads_back(tmp_path, smell):
     first = run(tmp_path, counting(), smell)
@@ -231,7 +243,125 @@ def test_a_full_disk_leaves_whole_rows(tmp_path):
         finally:
             resource.setrlimit(resource.RLIMIT_FSIZE, limits)
     assert (caught.value.errno, caught.value.filename) == (errno.EFBIG, str(recording.path))
-    assert recording.path.read_text() == "time [s],label,a\n0,coffee,1\n"
+    assert recording.path.read_text().endswith("\ntime [s],label,a\n0,coffee,1\n")
+
+
+NOON = datetime(2027, 1, 4, 12, tzinfo=UTC)
+
+
+def dated(folder, now):
+    """The span of a new recording of 10 s, made in no time."""
+    with closing(Recording(folder, "coffee", lambda: now)) as recording:
+        for second in range(10):
+            recording.add(second, "coffee", {"a": 1})
+    return span_of(recording.path)
+
+
+def test_a_recording_is_dated_by_its_first_kept_row(tmp_path):
+    moments = iter([NOON, NOON + timedelta(seconds=2)])
+    with closing(Recording(tmp_path, "coffee", lambda: next(moments))) as recording:
+        for second in range(5):
+            recording.add(second, "", {"a": 1})
+        recording.discard()
+        recording.baseline = {"=a [kOhm]": 41.2}
+        recording.add(0, "coffee", {"=a": 1})
+    local = (NOON + timedelta(seconds=2)).astimezone().isoformat(timespec="milliseconds")
+    assert recording.path.read_text() == (
+        f"# fuzzynose recording 2\n# started,{local}\n# baseline,'=a [kOhm],41.2\n"
+        "time [s],label,'=a\n0,coffee,1\n"
+    )
+    assert baseline_of(recording.path) == {"=a [kOhm]": 41.2}
+
+
+def test_recordings_that_outrun_the_clock_never_overlap(tmp_path):
+    (tmp_path / "newer.csv").write_text("# fuzzynose recording 3\n")
+    (tmp_path / "folder.csv").mkdir()
+    dated(tmp_path, NOON + timedelta(days=400))  # by a clock that was wrong
+    starts = [dated(tmp_path, NOON + timedelta(seconds=second))[0] for second in (0, 1, 2, 90)]
+    assert [(start - NOON).total_seconds() for start in starts] == [0, 10, 20, 90]
+
+
+@pytest.mark.parametrize("speed", [10, 200])
+def test_the_baseline_that_the_board_holds_is_stored_whatever_it_smells(tmp_path, speed):
+    circuit = {"measure": "log-ratio", "load_ohms": 47_000}
+    channels = [
+        RigChannel(name="mq3", source="A0", **circuit),
+        RigChannel(name="mq2", source="ads1115:0x48:0", divider_ohms=(120_000, 100_000), **circuit),
+        RigChannel(name="plain", source="A1", measure="resistance", load_ohms=47_000),
+    ]
+    rig, air = Rig(board="uno", warm_up_s=0, channels=channels), np.array([41.2, 90.0, 30.0])
+    with simulate("native", None, rig) as simulated:
+        give_baseline(simulated, rig, lambda _: resistances(rig, air), speed)
+        simulated.feed(lambda sweep: resistances(rig, air * (0.5 + sweep % 3 / 10)))
+        with connect(simulated.port) as board:
+            path = run(tmp_path, board_source(board, print, force=True))
+    assert baseline_of(path) == pytest.approx({"mq3 [kOhm]": 41.2, "mq2 [kOhm]": 90}, rel=0.005)
+
+
+def test_firmware_that_cannot_be_probed_records_with_no_baseline(bench, tmp_path):
+    line = bench(None, noses.rig("log-ratio"))
+    line.sense(AIR)
+    path = run(tmp_path, board_source(line.board(), print))
+    assert baseline_of(path) == {} and open_recorded(path)[0].started_s
+
+
+@pytest.mark.parametrize("smells", ["ab", "abc", "abcdef"])
+def test_each_round_has_every_class_and_none_follows_itself(smells):
+    order = take_turns(smells, 40, Random(0))
+    rounds = [order[at : at + len(smells)] for at in range(0, len(order), len(smells))]
+    assert [sorted(each) for each in rounds] == [list(smells)] * 40
+    assert all(before != after for before, after in pairwise(order))
+    assert len(set(map(tuple, rounds))) > 1 or len(smells) == 2
+
+
+@pytest.fixture
+def record_command(cli, tmp_path, monkeypatch):
+    """Runs `record` for 4 rows a recording, with Ctrl-C pressed after so many rows."""
+    monkeypatch.chdir(tmp_path)
+
+    def run_command(*arguments, rows=999):
+        def until_stopped():
+            yield from (Row(second, {"mq3": 1.0}) for second in range(rows))
+            raise KeyboardInterrupt
+
+        monkeypatch.setattr("fuzzynose.link.board.open_connection", lambda *_, **__: nullcontext())
+        monkeypatch.setattr("fuzzynose.link.sketch.sketch_source", lambda *_: Source(until_stopped()))
+        return cli("record", *arguments, "--sketch", "--clean", 2, "--rise", 0, "--seconds", 2, "--purge", 0)
+
+    return run_command
+
+
+def test_classes_take_turns_as_the_plan_says(record_command):
+    outcome = record_command("coffee", "wine", "garlic", "wine", "--repeat", 3, "--json")
+    result = json.loads(outcome.out)
+    order = [Path(file).stem[:-4] for file in result["files"]]
+    assert sorted(order) == sorted(["coffee", "wine", "garlic"] * 3)
+    assert (result["rows"], result["recordings"]) == (36, 9)
+    assert outcome.err.startswith(f"3 classes take turns, in 9 recordings: {', '.join(order)}.")
+    assert f"Recording 9 of 9: {order[-1]}." in outcome.err
+    assert "too few" not in outcome.err and "in a row" not in outcome.err
+    assert all(a[1] <= b[0] for a, b in pairwise(span_of(Path(file)) for file in result["files"]))
+
+
+def test_ctrl_c_keeps_the_turns_so_far_and_says_what_each_class_lacks(record_command):
+    outcome = record_command("coffee", "wine", "--repeat", 3, rows=11)
+    assert outcome.status == 0 and len(outcome.out.splitlines()) == len(list(Path().glob("*/*.csv"))) == 3
+    assert "coffee has 1 recording, wine has 1 recording, too few" in outcome.err
+
+
+def test_one_class_several_times_in_a_row_is_pointed_to_taking_turns(record_command):
+    assert "turns" not in record_command("red wine").err
+    assert "`fuzzynose record 'red wine' OTHER... --repeat 3`" in record_command("red wine").err
+    assert "turns" not in record_command("coffee").err
+    assert "turns" not in record_command("clean air", "--repeat", 2).err
+    outcome = record_command("tea", "--repeat", 3)
+    assert "take turns" in outcome.err and "Recording 1" not in outcome.err
+    assert outcome.out.splitlines()[-1] == "recordings/tea-003.csv: 4 rows, 2 of them tea"
+
+
+def test_every_name_is_checked_before_the_port_is_opened(cli, tmp_path):
+    outcome = cli("record", "coffee", " tea", "--port", tmp_path / "none")
+    assert outcome.status == 2 and "' tea': a class's name" in outcome.err
 
 
 class Sketch:

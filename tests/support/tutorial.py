@@ -2,9 +2,11 @@
 
 import tempfile
 from contextlib import closing
+from datetime import datetime
 from functools import cache
 from itertools import count
 from pathlib import Path
+from random import Random
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,11 +14,13 @@ import numpy as np
 from fuzzynose.data.reading import read_dataset
 from fuzzynose.link.record import Row, Source, Timing, record
 from fuzzynose.link.recording import Recording
+from fuzzynose.link.turns import take_turns
 from fuzzynose.sim.mox import CLEAN_AIR, MoxArray
 from fuzzynose.training.settings import Settings
 from fuzzynose.training.train import train
 
 SMELLS = ("coffee", "wine", "garlic")
+MORNING = datetime(2027, 1, 4, 9).astimezone()  # so that no run of the tests records across midnight
 
 
 @cache
@@ -30,13 +34,13 @@ def tutorial_data():
     )
     source = Source(rows, lambda _: array.expose(CLEAN_AIR))
     with tempfile.TemporaryDirectory() as folder:
-        for smell in np.repeat(SMELLS, 3).tolist():
+        for smell in take_turns(SMELLS, 3, Random(0)):
             hand = SimpleNamespace(
                 tell=lambda _: None,
                 show=lambda *_: None,
                 ask=lambda _, smell=smell: array.expose(smell) or (lambda: True),
             )
-            with closing(Recording(Path(folder), smell)) as recording:
+            with closing(Recording(Path(folder), smell, lambda: MORNING)) as recording:
                 record(source, smell, recording, Timing(), hand)
         return read_dataset([Path(folder)])
 

@@ -1,5 +1,8 @@
+import shlex
+from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
+from random import Random
 from typing import Annotated
 
 import typer
@@ -12,16 +15,19 @@ _DEFAULT_FOLDER = Path("recordings")
 
 
 def command(
-    smell: Annotated[str, typer.Argument(metavar="CLASS", help="What you are about to hold to the sensors.")],
+    classes: Annotated[
+        list[str],
+        typer.Argument(metavar="CLASS...", help="What you will hold to the sensors. Several take turns."),
+    ],
     port: Port = None,
     output: Annotated[
-        Path, typer.Option("-o", "--output", metavar="DIR", help="Where to add the file.")
+        Path, typer.Option("-o", "--output", metavar="DIR", help="Where to add the files.")
     ] = _DEFAULT_FOLDER,
     clean: Annotated[float, typer.Option(min=0, help="Seconds of clean air first.")] = 30,
     rise: Annotated[float, typer.Option(min=0, help="Seconds, unlabelled, for the sensors to respond.")] = 10,
     seconds: Annotated[float, typer.Option(min=0.001, help="Seconds of the smell.")] = 60,
     purge: Annotated[float, typer.Option(min=0, help="Seconds, at least, for the sensors to recover.")] = 60,
-    repeat: Annotated[int, typer.Option(min=1, help="How many recordings to make.")] = 1,
+    repeat: Annotated[int, typer.Option(min=1, help="How many recordings to make of each class.")] = 1,
     sketch: Annotated[
         bool,
         typer.Option("--sketch", help="The board runs a sketch that prints numbers. Default: found out."),
@@ -36,20 +42,25 @@ def command(
     rig: RigPath = None,
     json: AsJson = False,
 ) -> None:
-    """Record a smell, with clean air before it and a purge after, into a new CSV file."""
+    """Record smells, each with clean air before it and a purge after, into new CSV files."""
     from fuzzynose.link.board import open_connection
     from fuzzynose.link.board_source import board_source
     from fuzzynose.link.guide import terminal_guide
-    from fuzzynose.link.record import FAIR_RECORDINGS, Timing, record, require_class_name
-    from fuzzynose.link.recording import Recording, recordings_of
+    from fuzzynose.link.record import Timing, record, require_class_name
+    from fuzzynose.link.recording import Recording, is_repeated, recordings_of
     from fuzzynose.link.sketch import board_or_sketch, sketch_source
+    from fuzzynose.link.turns import take_turns
     from fuzzynose.rig.clean_air import CLEAN_AIR
     from fuzzynose.rig.file import find_rig
 
     wired = find_rig(rig)
     clean_class = (wired and wired.clean_class) or CLEAN_AIR
-    require_class_name(smell)
-    require_class_name(clean_class)
+    smells = list(dict.fromkeys(classes))
+    for name in (*smells, clean_class):
+        require_class_name(name)
+    order, timing = take_turns(smells, repeat, Random()), Timing(clean, rise, seconds, purge)
+    if len(smells) > 1:
+        note(f"{len(smells)} classes take turns, in {len(order)} recordings: {', '.join(order)}.")
     made: list[Recording] = []
     try:
         with ExitStack() as stack:
@@ -60,22 +71,39 @@ def command(
             else:
                 names = [name.strip() for name in columns.split(",")] if columns else []
                 source = sketch_source(connection, names, guide.tell)
-            for _ in range(repeat):
-                made.append(stack.enter_context(closing(Recording(output, smell))))
-                record(source, smell, made[-1], Timing(clean, rise, seconds, purge), guide, clean_class)
+            for number, smell in enumerate(order, 1):
+                if len(smells) > 1:
+                    guide.tell(f"Recording {number} of {len(order)}: {smell}.")
+                with closing(Recording(output, smell)) as recording:
+                    made.append(recording)
+                    record(source, smell, recording, timing, guide, clean_class)
     except KeyboardInterrupt:
         note("Stopped.")
     finally:
         made = [each for each in made if each.rows]
         for each in [] if json else made:
-            print(printable(f"{each.path}: {counted(each.rows, 'row')}, {each.smell_rows:,} of them {smell}"))
+            rows = f"{counted(each.rows, 'row')}, {each.smell_rows:,} of them {each.smell}"
+            print(printable(f"{each.path}: {rows}"))
 
-    total = recordings_of(output, smell)
-    if total < FAIR_RECORDINGS:
+    totals = {smell: recordings_of(output, smell) for smell in smells}
+    _point_out_too_few(totals)
+    if made and (smell := made[-1].smell) != clean_class and len(smells) == 1 and is_repeated(output, smell):
         note(
-            f"{smell} has {counted(total, 'recording')}, too few to be scored fairly. "
-            f"Make {FAIR_RECORDINGS} or more, on different days if you can."
+            f"{smell} was recorded several times in a row, so a model could learn the sensors' drift in "
+            "place of the smell. Let your classes take turns: "
+            f"`fuzzynose record {shlex.quote(smell)} OTHER... --repeat 3`."
         )
     if json:
-        files = [str(each.path) for each in made]
-        print_json({"files": files, "rows": sum(each.rows for each in made), "recordings": total})
+        files, row_count = [str(each.path) for each in made], sum(each.rows for each in made)
+        print_json({"files": files, "rows": row_count, "recordings": sum(totals.values())})
+
+
+def _point_out_too_few(totals: Mapping[str, int]) -> None:
+    from fuzzynose.link.record import FAIR_RECORDINGS
+
+    few = [f"{smell} has {counted(n, 'recording')}" for smell, n in totals.items() if n < FAIR_RECORDINGS]
+    if few:
+        note(
+            f"{', '.join(few)}, too few to be scored fairly. "
+            f"Make {FAIR_RECORDINGS} or more, on different days if you can."
+        )
