@@ -80,7 +80,7 @@ def record_smells(folder: Path) -> None:
             array.humidity = rng.uniform(38, 52)
         with closing(Recording(folder, smell)) as recording:
             hand = _Hand(array, smell, rng.uniform(0.7, 1.4))
-            record(source, smell, recording, Timing(clean=20, exposure=40, purge=40), hand)
+            record(source, smell, recording, Timing(clean=20, exposure=40, purge=80), hand)
 
 
 def _scene_of(sample: int, lead_in: int) -> str:
