@@ -33,7 +33,7 @@ class _Class:
     @property
     def slopes(self) -> Floats:
         harmonic = np.cumsum(1 / np.arange(1, _RANKS[-1] + 1)) - 1 / np.arange(1, _RANKS[-1] + 1)
-        return np.diff(self.reach, axis=1) / np.diff(harmonic[_RANKS - 1])
+        return np.asarray(np.diff(self.reach, axis=1) / np.diff(harmonic[_RANKS - 1]))
 
 
 def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
@@ -112,7 +112,7 @@ def _links(each: _Class, step: int) -> Links:
     """
     from scipy.spatial import KDTree  # slow to load
 
-    step = min(step, np.count_nonzero(~np.isnan(each.reach[0])) - 2)
+    step = min(step, int(np.count_nonzero(~np.isnan(each.reach[0]))) - 2)
     leaping = np.argsort(-each.slopes[:, step])[: 1 + len(each.reach) // 3]
     inside, outside = np.exp(np.median(each.reach[leaping, step : step + 2], axis=0))
     radius = np.sqrt(inside * outside)

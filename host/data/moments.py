@@ -117,7 +117,7 @@ def _seconds(part: Part) -> Floats:
         )
         if np.isnan(start) and is_time_of_day:
             return part.clock + _named_time(part)[0] * DAY_S
-        return (part.clock - np.fmin.reduce(part.clock)) * part.tick_s + start
+        return (part.clock - float(np.fmin.reduce(part.clock))) * part.tick_s + start
     return np.arange(len(part)) * _INSTANT + start
 
 

@@ -18,6 +18,7 @@ from fuzzynose.data.markers import blank_markers, find_markers
 from fuzzynose.data.moments import find_days
 from fuzzynose.data.parts import Part, pieces_of, read_part
 from fuzzynose.data.period import Period, find_period
+from fuzzynose.data.recorded import open_recorded
 from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, ordered_rows, time_order
 from fuzzynose.data.roles import find_roles, name_columns
 from fuzzynose.data.series import looks_like_series
@@ -132,7 +133,11 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     files, passed = find_files(paths)
     require_row_limit(files)
     metadata = [file for file in files if huerta.is_metadata(file)]
-    opened = {file: open_sheets(file, recipe.encoding) for file in files if file not in metadata}
+    opened = {
+        file: open_sheets(file, recipe.encoding) if (own := open_recorded(file)) is None else own
+        for file in files
+        if file not in metadata
+    }
     sheets = [sheet for some in opened.values() for sheet in some]
     headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.layout.header)
     planned = [(s, find_roles(s, name_columns(s, recipe, list(headers), tally), recipe)) for s in sheets]

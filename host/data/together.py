@@ -134,7 +134,7 @@ def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
     kinds = np.where(is_one_label, labels, UNLABELLED)[originals[order]]
     runs = np.split(originals[order], np.flatnonzero(np.diff(kinds)) + 1)
     candidates = [run[is_one_label[run]] for run in runs]
-    following = {}
+    following: dict[int, int] = {}
     for tail, head in find_seams(dataset.values, firsts, candidates, is_in_order).items():
         following |= dict(zip(copies[dataset.groups[tail]], copies[dataset.groups[head]], strict=False))
     return chains_of(following, count)

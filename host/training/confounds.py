@@ -77,4 +77,4 @@ def _has_hidden_repeats(dataset: Dataset, folds: Folds) -> bool:
             search = NearestNeighbors(n_neighbors=rank, algorithm="brute").fit(points[training])
             agrees = labels[training][search.kneighbors(points[held_out])[1]] == labels[held_out, None]
             leads += (agrees[:, 0] - agrees[:, rank // 2 :].mean(axis=1)).tolist()
-    return bool(leads) and abs(np.mean(leads)) > max(_NEAR_LEAD, 3 * np.std(leads) / np.sqrt(len(leads)))
+    return bool(leads and abs(np.mean(leads)) > max(_NEAR_LEAD, 3 * np.std(leads) / np.sqrt(len(leads))))

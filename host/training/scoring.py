@@ -87,7 +87,9 @@ def _seen_cautions(seen: Seen, program: Program, dataset: Dataset, outcomes: Out
     if not found.share:
         return
     if dataset.is_series:
-        names = listed((dataset.recording_names[index] for index in np.flatnonzero(found.recordings)), 3)
+        names = listed(
+            (dataset.recording_names[index] for index in np.flatnonzero(found.recordings).tolist()), 3
+        )
         what = f"{found.recordings.sum():,} of these {counted(len(found.recordings), 'recording')} ({names})"
     else:
         what = f"{'' if seen.is_whole else 'about '}{found.share:.0%} of these rows"
