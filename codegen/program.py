@@ -62,8 +62,7 @@ class Program(Frozen):
     @property
     def fingerprint(self) -> int:
         """32 bits that identify the model, whatever its layout and its room for lessons."""
-        unused = set() if self.confidence.fade else {"fade"}  # so that models of format 1 keep theirs
-        text = self.model_dump_json(exclude={"classifier": {"lesson_slots"}, "confidence": unused})
+        text = self.model_dump_json(exclude={"classifier": {"lesson_slots"}})
         return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4])
 
     @property
