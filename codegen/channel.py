@@ -2,9 +2,11 @@
 
 from typing import Annotated, Self
 
+import numpy as np
+from numpy.typing import NDArray
 from pydantic import AfterValidator, Field, model_validator
 
-from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, Int16, Scale, UInt16
+from fuzzynose.codegen.integers import FAILED, INT16_MAX, LEAST_READING, Int16, Int16Array, Scale, UInt16
 from fuzzynose.limits import MAX_NAME_BYTES
 from fuzzynose.schema import Frozen
 
@@ -31,7 +33,7 @@ class Channel(Frozen):
     most: Int16 = INT16_MAX
     floor: Annotated[Int16, Field(ge=LEAST_READING)] = LEAST_READING  # below it, the channel is railed
     rail: Annotated[Int16, Field(ge=LEAST_READING)] | None = (
-        None  # and at this value, the converter's full scale
+        None  # and at this value, the converter's full scale or its out-of-range marker
     )
     frozen_after: UInt16 = 0  # this many repeats of a reading are a fault; 0 for never
 
@@ -40,6 +42,9 @@ class Channel(Frozen):
         if self.low > self.high or self.least > self.most:
             raise ValueError("a range ends before it starts")
         return self
+
+    def is_railed(self, readings: Int16Array) -> NDArray[np.bool_]:
+        return np.asarray(((readings < self.floor) & (readings > FAILED)) | (readings == self.rail))
 
     @property
     def middle(self) -> int:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.channel import Channel, Name
@@ -16,6 +16,7 @@ from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.quantities import Quantity, quantities_of
 from fuzzynose.codegen.signals import Signal, check_signals
 from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.codegen.verdict import Cause, Trace
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES, MAX_SENSORS
 from fuzzynose.schema import Frozen
@@ -60,6 +61,10 @@ class Program(Frozen):
         return isinstance(self.classifier, Lamda)
 
     @property
+    def has_log_inputs(self) -> bool:
+        return any(channel.scale.logarithmic for channel in self.inputs)
+
+    @property
     def fingerprint(self) -> int:
         """32 bits that identify the model, whatever its layout and its room for lessons."""
         text = self.model_dump_json(exclude={"classifier": {"lesson_slots"}})
@@ -74,6 +79,12 @@ class Program(Frozen):
     def encode(self, values: ArrayLike) -> Int16Array:
         """Rows x inputs, from the user's units to readings."""
         return encode(self.inputs, values)
+
+    def lacks_input(self, trace: Trace) -> NDArray[np.bool_]:
+        """The rows whose fault is an input with no value, or a logarithmic one with a marker in its place."""
+        is_logarithmic = np.array([channel.scale.logarithmic for channel in self.inputs])
+        has_marker = (trace.cause == Cause.RAILED) & is_logarithmic[trace.input]
+        return np.asarray((trace.cause == Cause.MISSING) | has_marker)
 
     def without_unread_inputs(self) -> Self:
         read = sorted({index for signal in self.signals for index in signal.inputs})

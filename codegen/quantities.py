@@ -1,12 +1,10 @@
 """What each signal means to a person: its name, its unit, and the scale of its integers."""
 
-import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.codegen.logarithm import LOG_BITS
 from fuzzynose.codegen.signals import (
     Activity,
     Departure,
@@ -42,15 +40,15 @@ def _quantity(signal: Signal, inputs: Sequence[Channel], known: Sequence[Quantit
             return Quantity(channel.name, channel.unit, channel.scale, channel.categories)
         case Level():
             channel = inputs[signal.input]
-            return Quantity(f"ln {channel.name}", "", _logarithm_of(channel.scale.per_unit))
+            return Quantity(f"ln {channel.name}", "", Scale.of_logarithms(channel.scale.per_unit))
         case LinearLevel():
-            channel = inputs[signal.input]
-            offset = channel.scale.offset - signal.bias / channel.scale.per_unit
-            scale = Scale(per_unit=channel.scale.per_unit / (1 << signal.drop), offset=offset)
-            return Quantity(channel.name, channel.unit, scale)
+            source = _straight(inputs[signal.input])
+            offset = source.scale.offset - signal.bias / source.scale.per_unit
+            scale = Scale(per_unit=source.scale.per_unit / (1 << signal.drop), offset=offset)
+            return replace(source, scale=scale)
         case Filtered():
-            channel = inputs[signal.input]
-            return Quantity(f"filtered({channel.name})", channel.unit, Scale(per_unit=channel.scale.per_unit))
+            source = _straight(inputs[signal.input])
+            return Quantity(f"filtered({source.name})", source.unit, Scale(per_unit=source.scale.per_unit))
         case Mean():
             source = known[signal.source]
             return replace(source, name=f"mean{1 << signal.shift}({source.name})")
@@ -60,7 +58,7 @@ def _quantity(signal: Signal, inputs: Sequence[Channel], known: Sequence[Quantit
             return Quantity(name, source.unit, Scale(per_unit=source.scale.per_unit))
         case Activity():
             source = known[signal.source]
-            scale = _logarithm_of(source.scale.per_unit * (1 << signal.shift))
+            scale = Scale.of_logarithms(source.scale.per_unit * (1 << signal.shift))
             return Quantity(f"activity{1 << signal.shift}({source.name})", "", scale)
         case Difference():
             left, right = known[signal.left], known[signal.right]
@@ -68,6 +66,8 @@ def _quantity(signal: Signal, inputs: Sequence[Channel], known: Sequence[Quantit
             return Quantity(f"{left.name} - {right.name}", left.unit, scale)
 
 
-def _logarithm_of(per_unit: float) -> Scale:
-    """Decodes the log2 of an integer to the natural logarithm of the value that the integer stood for."""
-    return Scale(per_unit=(1 << LOG_BITS) / math.log(2), offset=-math.log(per_unit))
+def _straight(channel: Channel) -> Quantity:
+    """What an input's integers are linear in."""
+    if channel.scale.logarithmic:
+        return Quantity(f"ln {channel.name}", "", channel.scale.straight)
+    return Quantity(channel.name, channel.unit, channel.scale)

@@ -66,7 +66,8 @@ class StepPlan:
         self.calls = [] if self.is_raw else [each for each in self.placed if each.signal.op != "difference"]
         self.masked = [each for each in self.features if program.may_miss and each.signal.op != "reading"]
         self.activity_shifts = sorted({each.shift for each in program.signals if isinstance(each, Activity)})
-        self.log_table = LOG_TABLE.tolist() if self.uses["level"] or self.uses["activity"] else []
+        needs_table = self.uses["level"] or self.uses["activity"] or program.has_log_inputs
+        self.log_table = LOG_TABLE.tolist() if needs_table else []
         self.remembers = bool(self.cells)
         self.needs_margin = bool(program.confidence.margins or program.confidence.least_margin)
         self.slot_bits = 8 if len(self.placed) <= 256 else 16
@@ -84,6 +85,7 @@ class StepPlan:
             (len(program.inputs), 12),
             (sum(len(name.encode()) + 1 for name in self._names), 1),
             (bool(self.log_table), 160),
+            (program.has_log_inputs, 100),
             (bool(self.uses["linear_level"]), 60),
             (bool(self.cells["sums"]), 135),
             (len(self.activity_shifts), 75),
@@ -113,7 +115,7 @@ class StepPlan:
         return 40 + unsmoothed_scores + 60 * bool(self.uses["filtered"])
 
     @staticmethod
-    def describe(channel: Channel) -> str:
+    def describe(channel: Channel, library: str) -> str:
         """How a caller makes this input's integer."""
         if channel.categories:
             return ", ".join(f"{index} for {name}" for index, name in enumerate(channel.categories))
@@ -122,6 +124,9 @@ class StepPlan:
             value = f"({value} {'-' if scale.offset > 0 else '+'} {abs(scale.offset):.12g})"
         if scale.per_unit != 1:
             value = f"{value} x {scale.per_unit:.12g}"
+        if scale.logarithmic:
+            low, high = (f"{end:.4g}" for end in scale.decode([channel.low, channel.high]))
+            return f"{library}_logarithm({value}), trained on values of {low} to {high}"
         return f"{value}, trained on {channel.low}..{channel.high}"
 
 

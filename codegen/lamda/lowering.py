@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 
 def lower_lamda(estimator: "LAMDAClassifier", scales: Sequence[Scale]) -> Lamda:
-    """Integer i of feature f stands for `scales[f].decode(i)`. Classes keep their place in `classes_`."""
+    """Integer i of feature f stands for `scales[f].decode(i)`. Classes keep their place in `classes_`.
+
+    The scales are linear: an estimator is fitted on a logarithmic one's `straight` values.
+    """
     if len(scales) > MAX_FEATURES or len(estimator.classes_) > MAX_CLASSES:
         raise InputError(
             f"A model holds at most {MAX_FEATURES} features and {MAX_CLASSES} classes. Use fewer."

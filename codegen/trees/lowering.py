@@ -42,9 +42,9 @@ def lower_trees(estimator: "GranularClassifier", scales: Sequence[Scale]) -> Tre
 
 
 def _lower_granules(centers: NDArray[np.float64], sigma: float, scale: Scale) -> Granules:
-    low, _, high = scale.encode(centers).tolist()
-    mean = round(float(centers[1] - scale.offset) * scale.per_unit, 4)
-    sigma = round(float(sigma) * scale.per_unit, 4)
+    low, middle, high = scale.encode(centers).tolist()
+    mean = middle if scale.logarithmic else round(float(centers[1] - scale.offset) * scale.per_unit, 4)
+    sigma = round(float(sigma) * scale.steps_per_unit(float(centers[1])), 4)
     return Granules(low=low, mean=min(max(mean, low), high), high=high, sigma=min(sigma, 65535))
 
 
@@ -52,14 +52,23 @@ def _fold(
     axes: "Axes", scales: Sequence[Scale], columns: NDArray[np.intp], thresholds: NDArray[np.float64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The least and greatest integers that each node sends left, by the estimator's own arithmetic."""
-    per_unit, offset = np.array([(one.per_unit, one.offset) for one in scales])[axes.feature[columns]].T
+    features = axes.feature[columns]
+    nodes_by_scale = {
+        scale: np.flatnonzero(np.array([each == scale for each in scales])[features]) for scale in set(scales)
+    }
+
+    def decode(integers: NDArray[np.int64]) -> NDArray[np.float64]:
+        values = np.empty(len(integers))
+        for scale, nodes in nodes_by_scale.items():
+            values[nodes] = scale.value_of(integers[nodes])
+        return values
 
     def first(holds: Callable[[NDArray[np.float32]], NDArray[np.bool_]]) -> NDArray[np.int64]:
         """Bisects for the least integer whose position passes; INT16_MAX + 1 if none does."""
         failing = np.full(len(columns), INT16_MIN - 1, dtype=np.int64)
         for bit in reversed(range(17)):
             trial = np.minimum(failing + 2**bit, INT16_MAX)
-            failing = np.where(holds(axes.position(trial / per_unit + offset, columns)), failing, trial)
+            failing = np.where(holds(axes.position(decode(trial), columns)), failing, trial)
         return failing + 1
 
     highs = first(lambda position: position > thresholds) - 1

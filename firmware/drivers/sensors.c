@@ -9,6 +9,9 @@
 #if RIG_HAS_CUSTOM
 #include "custom_sensors.h"
 #endif
+#if RIG_HAS_LOG_INPUTS
+#include "model.h"
+#endif
 
 enum source { SOURCE_PIN, SOURCE_MUX, SOURCE_ADS1115, SOURCE_SHT3X, SOURCE_DHT22, SOURCE_CUSTOM };
 
@@ -26,6 +29,9 @@ typedef struct {
     int16_t base;
     int32_t first, last;
     uint32_t times, plus, over;
+#if RIG_HAS_LOG_INPUTS
+    bool logarithmic; /* the model takes the logarithm of that integer, which has 32 bits */
+#endif
 } input;
 
 #include "rig_tables.h"
@@ -205,6 +211,9 @@ void sensors_to_reading(const int32_t *values, int16_t *reading)
         } else {
             uint32_t above = convert_ratio((uint32_t)value - (uint32_t)map.first, map.times, map.plus, map.over);
             reading[i] = (int16_t)((int32_t)above + map.base);
+#if RIG_HAS_LOG_INPUTS
+            if (map.logarithmic) reading[i] = model_logarithm((int32_t)above + map.base);
+#endif
         }
     }
 }

@@ -8,12 +8,14 @@ import numpy as np
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.lamda.logarithms import as_trained
 
 
 def rank_sensors(dataset: Dataset, parameters: Mapping[str, Any]) -> dict[str, float]:
     """Each sensor's weight, heaviest first. A `_lo`/`_hi` pair is one sensor, and a constant one weighs 0."""
-    usable = (dataset.labels != UNLABELLED) & ~np.isnan(dataset.values).all(axis=1)
-    values, labels = dataset.values[usable], dataset.labels[usable]
+    values, parameters = as_trained(dataset, parameters)
+    usable = (dataset.labels != UNLABELLED) & ~np.isnan(values).all(axis=1)
+    values, labels = values[usable], dataset.labels[usable]
     if len(np.unique(labels)) < 2:
         raise InputError(
             "Ranking needs readings of two classes or more. Add some, or say where the classes are with "

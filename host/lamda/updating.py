@@ -18,6 +18,7 @@ from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.estimators.adequacy import Floats
 from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.lamda.logarithms import straight_values
 from fuzzynose.model.file import Model
 
 Names = NDArray[np.str_]
@@ -62,7 +63,7 @@ def updated(model: Model, dataset: Dataset) -> tuple[Model, int]:
         )
     features, names = features[usable], np.array(dataset.classes)[dataset.labels[usable]]
     scales = [quantity.scale for quantity in program.feature_quantities]
-    values = np.column_stack([scale.decode(column) for scale, column in zip(scales, features.T, strict=True)])
+    values = straight_values(scales, features, names)
 
     # Training may have weighted its rows. A new row counts as their average did.
     fullest = max(estimator.tallies_.values(), key=lambda tally: tally.rows)
@@ -73,7 +74,7 @@ def updated(model: Model, dataset: Dataset) -> tuple[Model, int]:
     classes = estimator.classes_.tolist()
     changes = {
         "classes": classes,
-        "classifier": lower_lamda(estimator, scales),
+        "classifier": lower_lamda(estimator, [scale.straight for scale in scales]),
         "inputs": [
             _stretched(each, column) for each, column in zip(program.inputs, readings[usable].T, strict=True)
         ],

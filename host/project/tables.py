@@ -6,7 +6,7 @@ from enum import IntEnum
 from fractions import Fraction
 
 from fuzzynose.codegen.channel import Channel
-from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING
+from fuzzynose.codegen.integers import INT16_MAX, INT32_MAX, LEAST_READING
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
 from fuzzynose.rig.circuit import millivolts_for_ohms
@@ -15,7 +15,6 @@ from fuzzynose.rig.sources import Source
 from fuzzynose.rig.units import Voltage
 
 _ONE = 1 << 16
-_INT32_MAX = (1 << 31) - 1
 _COLD_OHMS, _COLD_LOADS = 5e6, 500  # a sensor above both is taken to be unheated
 
 
@@ -34,7 +33,7 @@ class Formula(IntEnum):
 class Conversion:
     formula: Formula
     low: int = 0
-    high: int = _INT32_MAX
+    high: int = INT32_MAX
     supply: int = 0
     a: int = 0
     b: int = 0
@@ -57,6 +56,7 @@ class InputMap:
     times: int
     plus: int
     over: int
+    logarithmic: bool
 
 
 def target_of(rig: Rig, channel: RigChannel) -> Target:
@@ -95,7 +95,7 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
     per_unit = 10**readout.decimals / voltage.step_mv if voltage else 0
     if voltage and (not load or readout.unit == str(rig.voltage(channel, counts=bool(voltage.count_mv)))):
         ratio = _fraction(per_unit / per_mv)
-        low, high = 0, _INT32_MAX
+        low, high = 0, INT32_MAX
         if wanted and not wanted.unit:
             # The model may not know that these are counts, and that their ends are a loose wire or a short.
             low = per_step * converter.low if wanted.floor < converter.low <= wanted.low else low
@@ -111,7 +111,7 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
     limits = (per_step * converter.low, min(per_step * converter.high, supply - per_step) - 1, supply)
     if voltage and voltage.load_ohms and voltage.supply_volts:
         a, b = round(_ONE * load / voltage.load_ohms), round(256_000 * voltage.supply_volts * per_unit)
-        if not (_ONE >> 6 <= a <= _ONE << 6 and b <= _INT32_MAX):
+        if not (_ONE >> 6 <= a <= _ONE << 6 and b <= INT32_MAX):
             raise InputError(
                 f'Channel "{channel.name}" has a load of {load:.0f} ohm, too unlike that of "{readout.unit}" '
                 "to convert. Change the resistor, or record again on this rig."
@@ -131,14 +131,16 @@ def input_map(readout: Readout, wanted: Channel) -> InputMap:
             f'"{wanted.name}" is too far from the scale that it was trained on. Record it again.'
         )
     intercept = Fraction((offset - wanted.scale.offset) * wanted.scale.per_unit).limit_denominator(1000)
-    first = min(_INT32_MAX, max(-_INT32_MAX, math.ceil((LEAST_READING - intercept) / slope)))
-    last = min(_INT32_MAX, max(-_INT32_MAX, math.floor((INT16_MAX - intercept) / slope)))
-    at_first = min(Fraction(INT16_MAX), max(Fraction(LEAST_READING), slope * first + intercept))
+    least, most = (0, INT32_MAX) if wanted.scale.logarithmic else (LEAST_READING, INT16_MAX)
+    first = min(INT32_MAX, max(-INT32_MAX, math.ceil((least - intercept) / slope)))
+    last = min(INT32_MAX, max(-INT32_MAX, math.floor((most - intercept) / slope)))
+    at_first = min(Fraction(INT16_MAX), max(Fraction(least), slope * first + intercept))
     base = 2 * math.floor(at_first / 2)  # even, so that halves round as they would without it
     over = math.lcm(slope.denominator, intercept.denominator)
-    if over * max(math.ceil(slope), 2) > _INT32_MAX:
+    if over * max(math.ceil(slope), 2) > INT32_MAX:
         over = slope.denominator
-    return InputMap(base, first, last, int(slope * over), round((at_first - base) * over), over)
+    times, plus = int(slope * over), round((at_first - base) * over)
+    return InputMap(base, first, last, times, plus, over, wanted.scale.logarithmic)
 
 
 def _fraction(value: float) -> Fraction:

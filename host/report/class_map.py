@@ -25,6 +25,7 @@ def draw_map(verdicts: Verdicts) -> ClassMap | None:
     if len(rows) < 2:
         return None
     features = np.ma.masked_invalid(verdicts.features[:_MOST_POINTS])
+    features /= np.abs(features).max(axis=0)  # so that their squares stay finite
     standard = np.pad(np.ma.filled(features.anom(axis=0) / features.std(axis=0), 0), ((0, 0), (0, 1)))
     _, sizes, axes = np.linalg.svd(standard, full_matrices=False)
     axes = axes[:2] * np.where(axes[:2].sum(axis=1, keepdims=True) < 0, -1, 1)  # the signs are arbitrary

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 _PALETTE = ("#3a78c9", "#ee8a1f", "#2f9e6e", "#d6497a", "#8a5fd0", "#b59a12", "#1fb1c4", "#96603d")
@@ -19,6 +19,7 @@ class Ruler:
     high: float
     start: float
     end: float
+    logarithmic: bool = False  # then low is above 0
 
     @classmethod
     def around(cls, values: ArrayLike, start: float, end: float, margin: float = 0.05) -> Self:
@@ -30,14 +31,19 @@ class Ruler:
 
     def __call__(self, values: ArrayLike) -> NDArray[np.float64]:
         """Values past an end are drawn at it."""
-        pixels = np.interp(np.asarray(values, np.float64), (self.low, self.high), (self.start, self.end))
-        return np.asarray(pixels.round(1))
+        numbers, ends = np.asarray(values, np.float64), np.array([self.low, self.high])
+        if self.logarithmic:
+            numbers, ends = np.log(np.maximum(numbers, self.low)), np.log(ends)
+        return np.asarray(np.interp(numbers, ends, (self.start, self.end)).round(1))
 
     @property
     def ticks(self) -> list[tuple[float, float]]:
         """Round values, each with its pixel."""
         steps = max(2, round(abs(self.end - self.start) / 65))
-        values = MaxNLocator(steps, steps=[1, 2, 5, 10]).tick_values(self.low, self.high)
+        locator = (
+            LogLocator(numticks=steps + 2) if self.logarithmic else MaxNLocator(steps, steps=[1, 2, 5, 10])
+        )
+        values = locator.tick_values(self.low, self.high)
         return [(float(v) + 0.0, float(self(v))) for v in values if self.low <= v <= self.high]
 
 

@@ -1,10 +1,10 @@
 """A plot for each feature: a tree's granules over where the classes lie, or LAMDA's prototypes."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from fuzzynose.codegen.integers import FULL_SCORE, INT16_MAX, INT16_MIN
 from fuzzynose.codegen.lamda.arithmetic import ONE
@@ -61,6 +61,15 @@ def _title(quantity: Quantity) -> str:
     return f"{quantity.name} [{quantity.unit}]" if quantity.unit else quantity.name
 
 
+def _ruler(quantity: Quantity, values: ArrayLike) -> Ruler:
+    """It is logarithmic if the scale is, and the values span enough for powers of ten to mark it."""
+    ruler = Ruler.around(values, LEFT, RIGHT, 0)
+    low = max(ruler.low, 1 / quantity.scale.per_unit)
+    if quantity.scale.logarithmic and ruler.high >= 100 * low:
+        return replace(ruler, low=low, logarithmic=True)
+    return ruler
+
+
 def _granules(trees: Trees, feature: int, uses: int, quantity: Quantity, verdicts: Verdicts) -> Profile:
     values, truth = verdicts.features[:, feature], verdicts.truth[verdicts.sample]
     of_class = [values[(truth == index) & ~np.isnan(values)] for index in range(len(verdicts.classes))]
@@ -70,7 +79,7 @@ def _granules(trees: Trees, feature: int, uses: int, quantity: Quantity, verdict
         return Profile(quantity.name, counted(uses, "split"), categories=quantity.categories, shares=shares)
     granules, decode = trees.granules[feature], quantity.scale.decode
     steps = np.unique(np.linspace(granules.low, granules.high, 100).round().astype(np.int16))
-    ruler = Ruler.around(decode(steps), LEFT, RIGHT, 0)
+    ruler = _ruler(quantity, decode(steps))
     memberships = granulate([granules], steps[:, None])
     ends = [
         end for tree in trees.trees for s in tree.splits if s.feature == feature for end in (s.low, s.high)
@@ -113,4 +122,4 @@ def _prototypes(term: NumericTerm | CategoryTerm, quantities: list[Quantity]) ->
         for index, (centre, width) in enumerate(zip(term.centres[:-1], widths, strict=False))
     ]
     name = " to ".join(_title(quantities[feature]) for feature in term.features)
-    return Profile(name, term.adequacy, Ruler.around([value(0), value(ONE)], LEFT, RIGHT, 0), bars=bars)
+    return Profile(name, term.adequacy, _ruler(quantity, [value(0), value(ONE)]), bars=bars)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.verdict import Cause, Status
+from fuzzynose.codegen.verdict import Status
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.training.stream import Stream
 
@@ -32,14 +32,14 @@ def run_model(program: Program, dataset: Dataset) -> Verdicts:
     wanted = (truth != UNLABELLED) | (truth == UNLABELLED).all()
     wanted &= rng.random(len(truth), np.float32) * wanted.sum() < _SAMPLE_ROWS
     stream = Stream.of(dataset)
-    nearest, status, causes, features, first = [], [], [], [], 0
+    nearest, status, lacking, features, first = [], [], [], [], 0
     for trace in Interpreter(program).run_in_parts(stream.readings(program.inputs), stream.starts):
         chosen = wanted[first : first + len(trace.status)]
         chosen &= trace.status != Status.FAULT
         first += len(chosen)
         nearest.append(trace.nearest)
         status.append(trace.status)
-        causes.append(trace.cause)
+        lacking.append(program.lacks_input(trace))
         features.append(trace.features[chosen])
     order = rng.permutation(np.count_nonzero(wanted))
     columns = zip(program.feature_quantities, np.concatenate(features)[order].T, strict=True)
@@ -48,7 +48,7 @@ def run_model(program: Program, dataset: Dataset) -> Verdicts:
         truth,
         np.concatenate(nearest),
         np.concatenate(status),
-        (truth != UNLABELLED) & (np.concatenate(causes) != Cause.MISSING),
+        (truth != UNLABELLED) & ~np.concatenate(lacking),
         np.flatnonzero(wanted)[order],
         np.column_stack([quantity.scale.decode(column) for quantity, column in columns]),
     )

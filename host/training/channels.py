@@ -1,6 +1,5 @@
 """Learning each input's scale, and what its sound readings look like, from training rows."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,64 +7,64 @@ from numpy.typing import NDArray
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, MISSING, Int16Array, Scale
-from fuzzynose.data.dataset import Column
+from fuzzynose.codegen.logarithm import DECADE
+from fuzzynose.data.dataset import Column, Dataset
 from fuzzynose.data.names import stated_quantity
 from fuzzynose.estimators.lamda_columns import interval_pairs
+from fuzzynose.training.markers import find_markers
+from fuzzynose.training.scales import fit_linear, fit_logarithmic
 
 _FULL_SCALES = (1023, 4095)  # of 10- and 12-bit converters
-_ENOUGH_STEPS = 1000  # across the training range; with fewer, an offset buys more
-_SAMPLE_ROWS = 200_000
 _MOST_DROPOUTS = 0.01  # of the rows
 _LEAST_FREEZE = 30  # repeats
 _FREEZE_MARGIN = 3  # times the longest run of repeats in training
 
 
 def fit_channels(
-    columns: Sequence[Column], values: NDArray[np.float64], starts: NDArray[np.bool_] | None = None
+    columns: Sequence[Column],
+    values: NDArray[np.float64],
+    starts: NDArray[np.bool_] | None = None,
+    labels: NDArray[np.int16] | None = None,
+    *,
+    linear: bool = False,
 ) -> tuple[Channel, ...]:
-    """`starts` marks the first row of each recording, and is None for rows that are not a time series."""
+    """`starts` marks the first row of each recording, and is None for rows that are not a time series.
+
+    Without `labels` no value is taken for an out-of-range marker. With `linear` no scale is logarithmic.
+    """
     pairs = interval_pairs([column.name for column in columns])
     sharing = {end: pair for pair in pairs for end in pair}  # the ends of an interval have one scale
-    return tuple(
-        _fit_channel(column, values[:, index], _fit_scale(values[:, sharing.get(index, (index,))]), starts)
-        for index, column in enumerate(columns)
-    )
+    markers = {} if labels is None else find_markers(values, labels)
+    channels = []
+    for index, column in enumerate(columns):
+        ends = sharing.get(index, (index,))
+        shared = values[:, ends]
+        shared = shared[np.isfinite(shared)]
+        scale = fit_linear(shared)
+        if not (linear or column.unit.startswith("ln")):
+            scale = fit_logarithmic(shared, scale, has_marker=any(end in markers for end in ends)) or scale
+        marker = markers.get(index) if scale.logarithmic else None
+        channels.append(_fit_channel(column, values[:, index], scale, starts, marker))
+    return tuple(channels)
 
 
-def _fit_scale(values: NDArray[np.float64]) -> Scale:
-    """Whole numbers that fit stay as they are; others keep their decimals, or as many steps as fit."""
-    values = values[np.isfinite(values)]
-    if not values.size:
-        return Scale()
-    low, high = float(values.min()), float(values.max())
-    if low >= LEAST_READING and high <= INT16_MAX and (values == np.rint(values)).all():
-        return Scale()
-    sample = values[:: 1 + len(values) // _SAMPLE_ROWS]
-    # A few wild readings saturate, and do not take the resolution of the rest.
-    inner_low, inner_high = np.quantile(sample, [0.002, 0.998]).tolist()
-    if (inner := inner_high - inner_low) > 0:
-        low, high = max(low, inner_low - 3 * inner), min(high, inner_high + 3 * inner)
-    span = high - low
-    per_unit = _round_down(INT16_MAX / (max(abs(low), abs(high)) + span / 2))
-    for decimals in range(10):
-        shifted = sample * 10**decimals
-        is_exact = span * 10**decimals > 0.5 and np.abs(shifted - np.rint(shifted)).max() < 1e-6
-        if is_exact and 10**decimals <= per_unit:
-            return Scale(per_unit=10**decimals)
-    if span == 0 or span * per_unit >= _ENOUGH_STEPS:
-        return Scale(per_unit=per_unit)
-    per_unit = _round_down(INT16_MAX / span / 1.5)
-    return Scale(per_unit=per_unit, offset=round((low + high) / 2, math.ceil(-math.log10(span)) + 1))
-
-
-def _round_down(number: float) -> float:
-    """To 1, 2 or 5 times a power of ten."""
-    mantissa, exponent = f"{min(number, 1e300):e}".split("e")
-    return float(f"{max(step for step in (1, 2, 5) if step <= float(mantissa))}e{exponent}")
+def marked_rows(dataset: Dataset) -> NDArray[np.bool_]:
+    """Those in which a logarithmic input has a marker in place of a reading, as all the rows show it."""
+    starts = dataset.starts if dataset.is_series else None
+    inputs = fit_channels(dataset.columns, dataset.values, starts, dataset.labels)
+    marked = np.zeros(len(dataset.labels), np.bool_)
+    for channel, values in zip(inputs, dataset.values.T, strict=True):
+        if channel.scale.logarithmic:
+            marked |= channel.is_railed(channel.scale.encode(values))
+    return marked
 
 
 def _fit_channel(
-    column: Column, values: NDArray[np.float64], scale: Scale, starts: NDArray[np.bool_] | None
+    column: Column,
+    values: NDArray[np.float64],
+    scale: Scale,
+    starts: NDArray[np.bool_] | None,
+    marker: float | None,
 ) -> Channel:
     known = {"name": column.name, "unit": column.unit, "categories": column.categories, "scale": scale}
     if column.categories:
@@ -74,6 +73,9 @@ def _fit_channel(
     readings = scale.encode(values)
     zero = int(scale.encode(0.0))
     present = readings[readings != MISSING]
+    rail = None if marker is None else int(scale.encode(marker))
+    if scale.logarithmic:
+        present = present[(present >= zero) & (present != rail)]
     has_dropouts = starts is not None and _are_dropouts(present, zero)
     if has_dropouts:
         present = present[present != zero]
@@ -84,10 +86,11 @@ def _fit_channel(
     is_counts = quantity == "counts" and scale == Scale() and low >= 0
     zero_is_fault = has_dropouts or is_counts or quantity in ("voltage", "resistance")
     can_be_negative = low < zero or column.unit.startswith("ln") or column.unit in ("degC", "°C", "C")
-    has_floor = not can_be_negative and zero > LEAST_READING
+    has_floor = scale.logarithmic or (not can_be_negative and zero > LEAST_READING)
     floor = zero + (low > zero and zero_is_fault) if has_floor else LEAST_READING
-    rail = next((full for full in _FULL_SCALES if high <= full), None) if is_counts else None
-    reach = max(high - low, abs(high - zero) // 2 if has_floor else 0, 8)
+    if is_counts:
+        rail = next((full for full in _FULL_SCALES if high <= full), None)
+    reach = DECADE if scale.logarithmic else max(high - low, abs(high - zero) // 2 if has_floor else 0, 8)
     return Channel(
         **known,
         low=low,

@@ -56,9 +56,9 @@ def program_of(estimator: Any, X: ArrayLike, names: Sequence[str] | None, period
         raise InputError(
             f"The estimator has {estimator.n_features_in_} inputs. Give X and names with as many."
         )
-    inputs = fit_channels(
-        [Column(name=name, categories=categories.get(i, ())) for i, name in enumerate(names)], values
-    )
+    columns = [Column(name=name, categories=categories.get(i, ())) for i, name in enumerate(names)]
+    # A tree's thresholds fold into any rising scale, but LAMDA's distances are those of the values as given.
+    inputs = fit_channels(columns, values, linear=is_lamda)
     program = Program(
         inputs=inputs,
         period_ms=period_ms(period_s),

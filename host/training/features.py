@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, Int16Array
 from fuzzynose.codegen.interpreter import Frontend
+from fuzzynose.codegen.logarithm import LOG_BITS
 from fuzzynose.codegen.signals import (
     LEVEL_MAX,
     Activity,
@@ -36,6 +37,7 @@ FEATURES_A_SENSOR = {
 }
 _FEATURES_WITH_PAIRS = 112  # differences between sensors are added up to this many features in all
 _SHORTEST_RECORDING = 16
+_SPARE_OCTAVES = 2  # in the level of a logarithmic input, beyond its training range
 _SAMPLE_ROWS = 200_000
 
 
@@ -119,10 +121,11 @@ def _level(index: int, channel: Channel) -> Level | LinearLevel:
     span = channel.high - channel.low
     # Near zero a logarithm magnifies noise without bound, so readings are lifted clear of it.
     bias = max(round(channel.scale.offset * channel.scale.per_unit), max(span // 500, 2) - channel.low, 0)
-    if bias <= INT16_MAX and not channel.unit.startswith("ln"):
+    if bias <= INT16_MAX and not (channel.unit.startswith("ln") or channel.scale.logarithmic):
         return Level(input=index, bias=bias)
     # It is a logarithm already, or lies so far from zero that its logarithm is as good as straight.
-    drop = (3 * span // (LEVEL_MAX + 1)).bit_length()
+    room = span + _SPARE_OCTAVES * (1 << LOG_BITS) if channel.scale.logarithmic else 3 * span
+    drop = (room // (LEVEL_MAX + 1)).bit_length()
     return LinearLevel(input=index, bias=min((LEVEL_MAX << drop) // 2 - channel.middle, INT16_MAX), drop=drop)
 
 

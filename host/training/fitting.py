@@ -11,6 +11,7 @@ from fuzzynose.codegen.quantities import quantities_of
 from fuzzynose.codegen.signals import needed_for
 from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.errors import InputError
+from fuzzynose.lamda.logarithms import straight_parameters, straight_values
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.channels import fit_channels
 from fuzzynose.training.envelope import fit_envelope, least_spread
@@ -38,9 +39,8 @@ class Trainer:
             raise NothingToLearn("No row has a label. Name the column of classes with --label-column.")
         self._dataset, self._seed = dataset, seed
         self._warm_up = warm_up_of(features, time_scale)
-        self.inputs = fit_channels(
-            dataset.columns, dataset.values[stream.rows], stream.starts if dataset.is_series else None
-        )
+        starts = stream.starts if dataset.is_series else None
+        self.inputs = fit_channels(dataset.columns, dataset.values[stream.rows], starts, stream.labels)
         readings = stream.readings(self.inputs)
         self.feature_set = fit_features(features, self.inputs, readings, stream.starts, time_scale)
         self._quantities = quantities_of(self.feature_set.signals, self.inputs)
@@ -66,10 +66,9 @@ class Trainer:
         if not is_lamda:
             usable = usable[_sample(self._labels[usable], _MOST_ROWS[candidate.kind], self._seed)]
         scales = [self._quantities[index].scale if is_lamda else Scale() for index in feature_set.features]
-        values = np.column_stack(
-            [scale.decode(column) for scale, column in zip(scales, table[usable].T, strict=True)]
-        )
+        values = straight_values(scales, table[usable], self._labels[usable])
         estimator = candidate.estimator(self._seed)
+        estimator.set_params(**straight_parameters(candidate.lamda, scales, table[usable]))
         estimator.fit(values, self._labels[usable], sample_weight=self._weights[usable])
         return Program(
             inputs=self.inputs,
@@ -78,7 +77,7 @@ class Trainer:
             signals=feature_set.signals,
             features=feature_set.features,
             classes=tuple(self._dataset.classes[label] for label in estimator.classes_),
-            classifier=lower(estimator, scales),
+            classifier=lower(estimator, [scale.straight for scale in scales]),
             smoothing=candidate.smoothing,
             confidence=Confidence(percents=(0,)),
         )
@@ -114,9 +113,8 @@ class Trainer:
 
     def _choose_rows(self, stream: Stream, readings: Int16Array, most: int) -> NDArray[np.bool_]:
         usable = (stream.labels != UNLABELLED) & (readings != MISSING).any(axis=1)
-        usable &= ((readings >= [channel.floor for channel in self.inputs]) | (readings == MISSING)).all(
-            axis=1
-        )
+        for channel, column in zip(self.inputs, readings.T, strict=True):
+            usable &= ~channel.is_railed(column)
         settled = usable & (stream.ages >= self._warm_up)
         # A class whose recordings all end during the warm-up is still learned.
         usable &= settled | ~np.isin(stream.labels, np.unique(stream.labels[settled]))

@@ -11,6 +11,9 @@ from fuzzynose.codegen.signals import COEFFICIENT_MAX, FILTER_BITS, Filtered
 from fuzzynose.data.names import climate_quantity
 from fuzzynose.errors import InputError
 
+# The filter multiplies, and a logarithm needs adding to. This far from zero the two are alike.
+_LOGARITHM_LIFT = 1 << 19
+
 
 def find_climate(inputs: Sequence[Channel]) -> tuple[int, int]:
     """The indices of the humidity and the temperature."""
@@ -29,10 +32,13 @@ def fit_filter(
     """Least squares of ln(R(t) / R(t-1)) on dH, dH^2 and dH dT, without an intercept."""
     humidity, temperature = find_climate(inputs)
     scale = inputs[sensor].scale
-    bias = round(np.clip(scale.offset * scale.per_unit, -COEFFICIENT_MAX, COEFFICIENT_MAX))
+    lift = _LOGARITHM_LIFT if scale.logarithmic else scale.offset * scale.per_unit
+    bias = round(np.clip(lift, -COEFFICIENT_MAX, COEFFICIENT_MAX))
     columns = readings[:, [sensor, humidity, temperature]]
     resistance = columns[:, 0] + float(bias)
     sound = (columns != MISSING).all(axis=1) & (resistance > 0)
+    if scale.logarithmic:
+        sound &= ~inputs[sensor].is_railed(columns[:, 0])
     steps = np.flatnonzero(sound[1:] & sound[:-1] & ~starts[1:])
     d_h, d_t = (columns[steps + 1, 1:].astype(np.float64) - columns[steps, 1:]).T
     terms = np.column_stack([d_h, d_h * d_h, d_h * d_t])

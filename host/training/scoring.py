@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.judgement import margins_of
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.verdict import Cause, Status
+from fuzzynose.codegen.verdict import Status
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.model.evaluation import Evaluation
@@ -58,7 +58,7 @@ def run(program: Program, stream: Stream, classes: Sequence[str]) -> Outcomes:
         margins = margins_of(trace.scores, trace.nearest)
         group, nearest = stream.dataset.groups[stream.dataset.recordings[rows]], from_program[trace.nearest]
         part = Outcomes(rows, group, truth, nearest, trace.status, margins, trace.distance)
-        parts.append(part[(truth != UNLABELLED) & (trace.cause != Cause.MISSING)])
+        parts.append(part[(truth != UNLABELLED) & ~program.lacks_input(trace)])
     return Outcomes.joined(parts)
 
 

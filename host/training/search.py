@@ -13,6 +13,7 @@ from fuzzynose.codegen.recurrences import smooth
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.training.budget import Budget, Sized
 from fuzzynose.training.candidates import Candidate
+from fuzzynose.training.channels import marked_rows
 from fuzzynose.training.features import suits_streaming, time_scale, warm_up_of
 from fuzzynose.training.fitting import NothingToLearn, Trainer
 from fuzzynose.training.folds import Folds
@@ -67,7 +68,7 @@ class Search:
         is_streaming = suits_streaming(dataset) and settings.features != "raw"
         settling = warm_up_of("activity", self._scale) if is_streaming else 0
         self._is_settled[stream.rows] = stream.ages >= min(settling, int(np.median(stream.ages)))
-        self._is_settled &= dataset.is_usable
+        self._is_settled &= dataset.is_usable & ~marked_rows(dataset)
         self._smoothings = sorted({0, max(self._scale - 2, 1)}) if is_streaming else [0]
 
     def trainer(self, chosen: NDArray[np.bool_] | None, features: FeatureChoice) -> Trainer:

@@ -8,7 +8,7 @@ import pytest
 from fuzzynose.codegen import integers
 from fuzzynose.codegen.integers import Scale
 from fuzzynose.project.plan import plan_firmware
-from fuzzynose.project.sources import NOSE, write_project
+from fuzzynose.project.sources import MODEL, NOSE, write_project
 from fuzzynose.sim.bare import compile_bare, run_bare
 from tests.support.c import SANITISERS, WARNINGS
 from tests.support.rigs import DIVIDED, channel, rig_of, threshold_program
@@ -54,11 +54,13 @@ def run(request, tmp_path):
         write_project(plan_firmware(rig.hardware, program, rig), tmp_path)
         (tmp_path / "main.c").write_text(MAIN)
         sources, given = [tmp_path / "main.c", tmp_path / NOSE / "convert.c"], np.asarray(given, "<i4")
+        sources += (tmp_path / MODEL).glob("*.c") if program.has_log_inputs else []
         flags = [
             "-std=c99",
             "-Os",
             *WARNINGS,
             f"-I{tmp_path / NOSE}",
+            f"-I{tmp_path / MODEL}",
             "-ffunction-sections",
             "-Wl,--gc-sections",
         ]
@@ -122,3 +124,24 @@ def test_readings_are_those_that_python_encodes(run):
     expected = program.encode(values[:, None] / [1, 1, 1, 1, 1000])
     expected[values == FAILED] = integers.FAILED
     assert readings.T.tolist() == expected.tolist()
+
+
+def test_logarithmic_readings_are_those_that_python_encodes(run):
+    updates = [
+        {"scale": Scale(logarithmic=True)},
+        {"scale": Scale(per_unit=100, logarithmic=True)},
+        {"unit": "kohm", "scale": Scale(per_unit=1000, logarithmic=True)},
+        {"scale": Scale(per_unit=0.5)},
+    ]
+    names = tuple(f"s{i}" for i in range(len(updates)))
+    program = threshold_program(20_000, 30_000, "ohm", names)
+    inputs = tuple(
+        each.model_copy(update=update) for each, update in zip(program.inputs, updates, strict=True)
+    )
+    program = program.model_copy(update={"inputs": inputs})
+    rig = rig_of(*(channel(name, "custom", unit="ohm") for name in names))
+    ends = [FAILED, FAILED + 1, -1, 0, 21_474_836, 21_474_837, 2**31 - 2, 2**31 - 1]
+    values = np.array([*ends, *np.geomspace(1, 2e9, 500).astype(int)])
+    expected = program.encode(values[:, None] / [1, 1, 1000, 1])
+    expected[values == FAILED] = integers.FAILED
+    assert run(rig, program, values)[len(names) :].T.tolist() == expected.tolist()

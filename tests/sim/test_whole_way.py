@@ -8,20 +8,22 @@ import sys
 from contextlib import contextmanager
 
 import numpy as np
+import pytest
 
-from fuzzynose import Model
+from fuzzynose import FGDTClassifier, Model
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.link.board import connect
 from fuzzynose.link.samples import Sample, samples
 from fuzzynose.link.verify import verify
 from fuzzynose.rig.adapt import sensors_for
 from fuzzynose.rig.boards import BOARDS
+from fuzzynose.rig.circuit import millivolts_for_ohms
 from fuzzynose.rig.file import load_rig, write_starter
 from fuzzynose.sim import feeds
 from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.mox import SMELLS, MoxArray
 from fuzzynose.sim.ports import simulate
-from tests.support.rigs import threshold_program, watch
+from tests.support.rigs import MOX, channel, rig_of, threshold_program, watch
 from tests.support.tutorial import tutorial_model
 
 
@@ -170,3 +172,19 @@ def test_a_played_log_ratio_and_a_sim_port_need_no_warm_up_or_baseline(cli, tmp_
     assert abs(sample.values["mq3"] + 0.5) < 0.01 and sample.reason == "the board holds no model"
     record = json.loads(cli("stream", "--port", "sim:native", "--count", 1, "--format", "jsonl").out)
     assert abs(record["values"]["mq3"]) < 0.03 and record["reason"] == "the board holds no model"
+
+
+def test_resistances_that_span_decades_are_told_apart_on_the_board():
+    ohms = np.repeat([2000, 2060, 600_000, 900_000], 5)
+    rows = (ohms + np.arange(len(ohms)) % 5)[:, None]
+    tree = FGDTClassifier(random_state=0).fit(rows, [f"r{each}" for each in ohms])
+    program = Model.from_estimator(tree, rows, names=["gas"], period_s=1).program
+    gas = program.inputs[0].model_copy(update={"unit": "ohm"})
+    program = program.model_copy(update={"inputs": (gas,), "envelope": None})
+    assert gas.scale.logarithmic
+    rig = rig_of(channel("gas", "ads1115:0x48:0", "resistance", **MOX))
+    with watch("uno", rig, program) as seen:
+        for each in np.unique(ohms):
+            seen.board.play([{"gas": millivolts_for_ohms(rig.channels[0], each)}])
+            assert f"-> r{each}" in seen.last()
+            assert seen.values()["gas"] == pytest.approx(each, rel=0.005)
