@@ -17,21 +17,19 @@ from fuzzynose.training.channels import fit_channels
 
 def straight_values(scales: Sequence[Scale], table: Int16Array, labels: NDArray[Any]) -> Floats:
     """Rows x features, as the estimator is to learn them."""
-    columns = [
-        scale.straight.decode(_without_spikes(column, labels) if scale.logarithmic else column)
-        for scale, column in zip(scales, table.T, strict=True)
-    ]
-    return np.column_stack(columns)
+    columns = zip(scales, without_spikes(scales, table, labels).T, strict=True)
+    return np.column_stack([scale.straight.decode(column) for scale, column in columns])
 
 
-def _without_spikes(readings: Int16Array, labels: NDArray[Any]) -> Int16Array:
-    """MISSING where an empty decade parts a reading from most of its class, whose mean it would drag."""
-    kept = np.full_like(readings, MISSING)
-    for label in np.unique(labels[readings >= 0]):
-        rows = np.flatnonzero((labels == label) & (readings >= 0))
-        rows = rows[np.argsort(readings[rows])]
-        most = max(np.split(rows, np.flatnonzero(np.diff(readings[rows]) > DECADE) + 1), key=len)
-        kept[most] = readings[most]
+def without_spikes(scales: Sequence[Scale], table: Int16Array, labels: NDArray[Any]) -> Int16Array:
+    """MISSING where an empty decade parts a logarithm from most of its class, whose mean it would drag."""
+    kept = np.where([scale.logarithmic for scale in scales], np.int16(MISSING), table)
+    for place, readings in enumerate(table.T):
+        for label in np.unique(labels[readings >= 0]) if scales[place].logarithmic else ():
+            rows = np.flatnonzero((labels == label) & (readings >= 0))
+            rows = rows[np.argsort(readings[rows])]
+            most = max(np.split(rows, np.flatnonzero(np.diff(readings[rows]) > DECADE) + 1), key=len)
+            kept[most, place] = readings[most]
     return kept
 
 

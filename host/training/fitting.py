@@ -11,7 +11,7 @@ from fuzzynose.codegen.quantities import quantities_of
 from fuzzynose.codegen.signals import needed_for
 from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.errors import InputError
-from fuzzynose.lamda.logarithms import straight_parameters, straight_values
+from fuzzynose.lamda.logarithms import straight_parameters, straight_values, without_spikes
 from fuzzynose.training.candidates import Candidate
 from fuzzynose.training.channels import fit_channels
 from fuzzynose.training.envelope import fit_envelope, least_spread
@@ -48,6 +48,8 @@ class Trainer:
         self._is_raw = features == "raw"
         most = len(readings) if self._is_raw else _MOST_CELLS // len(self.feature_set.features)
         chosen = self._choose_rows(stream, readings, most)
+        if features == "smooth":  # LAMDA's set, in whose running means a spike could no longer be told
+            readings = without_spikes([channel.scale for channel in self.inputs], readings, stream.labels)
         self._signals = self._signals_at(readings, stream.starts, chosen)
         self._labels = stream.labels[chosen]
         self._weights = np.ones(len(self._labels)) if self._is_raw else _equal_by_recording(stream, chosen)

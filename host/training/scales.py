@@ -16,6 +16,8 @@ _FARTHEST = 1e307  # a scale is fitted to values up to this, so that their sums 
 _PARTS = 20
 _FEW_STEPS = 10  # ...lies within so many steps,
 _COARSE_STEP = 0.005  # ...each of them over this share of the value.
+
+_MOST_WHOLE = INT32_MAX // 2  # in training, which leaves room above
 _FINE_WHOLE = 2048  # from here on, rounding to a whole number costs less than a step of the logarithm
 
 
@@ -103,8 +105,11 @@ def _whole_per_unit(ascending: NDArray[np.float64]) -> float:
 
     def digits(power: int) -> float:
         wholes = decades + power
-        return float(wholes[wholes < math.log10(INT32_MAX / 2)].clip(0, math.log10(_FINE_WHOLE)).sum())
+        return float(wholes[wholes < math.log10(_MOST_WHOLE)].clip(0, math.log10(_FINE_WHOLE)).sum())
 
     powers = {0, *(int(each) + more for each in np.unique(-decades.round()) for more in range(10))}
     best = max(sorted((power for power in powers if abs(power) <= 300), key=abs), key=digits)
+    for power in range(best):  # once they are whole, more would only add zeros
+        if float(ascending[0]) * 10.0**power > 0.5 and _are_whole(ascending, 10.0**power):
+            return float(f"1e{power}")
     return float(f"1e{best}")

@@ -46,6 +46,15 @@ def lamda(classes, features, adequacy="gaussian"):
     return Model.from_estimator(estimator, rows).program.model_copy(update={"envelope": None})
 
 
+def wide_range():
+    rows = np.repeat([[1000], [1010], [5e6]], 5, axis=0)
+    program = Model.from_estimator(
+        FuzzyForestClassifier(3, random_state=0).fit(rows, rows[:, 0]), rows
+    ).program
+    assert program.has_log_inputs
+    return program.model_copy(update={"inputs": (program.inputs[0].model_copy(update={"unit": "ohm"}),)})
+
+
 @pytest.mark.parametrize(
     ("board", "program", "rig", "optimize"),
     [
@@ -54,10 +63,11 @@ def lamda(classes, features, adequacy="gaussian"):
         (UNO, lambda: lamda(4, 3, "triangular"), None, "speed"),
         (UNO, lambda: lamda(4, 24, "crisp"), None, "speed"),
         (UNO, lambda: forest(4, 200), None, "speed"),
+        (UNO, wide_range, rig_of(channel("x0", "A0", "resistance", **MOX)), None),
         (MEGA, lambda: forest(22, 600), None, None),  # code past 128 KB
         (MEGA, lambda: lamda(250, 40), None, "speed"),  # constants past the 32 KB that one array holds
     ],
-    ids=["drivers", "lamda", "triangles", "intervals", "branches", "far code", "large tables"],
+    ids=["drivers", "lamda", "triangles", "intervals", "branches", "logarithm", "far code", "large tables"],
 )
 def test_the_estimate_is_within_a_tenth_and_the_image_is_right(monkeypatch, board, program, rig, optimize):
     monkeypatch.setattr("fuzzynose.link.verify.edge_jobs", lambda *_: [])  # minutes, for the largest

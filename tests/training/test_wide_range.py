@@ -119,6 +119,15 @@ def test_near_classes_stay_apart_at_both_ends_and_the_c_agrees(cli, tmp_path, op
     )
 
 
+def test_one_spike_does_not_drag_lamdas_running_means(cli):
+    values, labels = resistances((11e3, 12e3))
+    values[10] = 1e9
+    assert (
+        trained(cli, write(values, labels), "--model", "lamda", "--features", "smooth").evaluation.accuracy
+        > 0.95
+    )
+
+
 def test_a_top_value_that_tells_a_class_is_a_reading():
     values, labels = resistances((11e3, 12e3, 13e3), rate=0.05)
     assert channel(values, labels).rail == LOGARITHMIC.encode(MARKER)
@@ -167,6 +176,10 @@ def test_five_decades_keep_their_relative_precision_in_any_unit(unit):
     values = np.geomspace(2e3, 2e8, 3000) * unit
     scale = channel(values).scale
     assert scale.decode(scale.encode(values)) == pytest.approx(values, rel=2e-3, abs=0)
+
+
+def test_whole_numbers_are_not_multiplied_before_their_logarithm():
+    assert channel([10, 11, 50_000, 55_000] * 30).scale == LOGARITHMIC
 
 
 def test_decoding_gives_the_least_value_of_each_step():
