@@ -13,7 +13,6 @@ from fuzzynose.data.names import climate_quantity, find
 from fuzzynose.data.parts import Part, Words, column_numbers, pieces_of, take_clock, take_ids
 from fuzzynose.data.roles import COUNT, ROW_NUMBER, TIME, find_column
 from fuzzynose.data.table import Floats
-from fuzzynose.data.times import usual_step
 
 _ID = "an id"
 _LONG_STRETCH = 8  # rows of one label
@@ -35,11 +34,10 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe) -> None:
     ]
     judge = _Judge(parts, labels)
     found = {name: reason for name in free if (reason := judge.reason(name))}
+    nameless = [name for name in free if _index(first, name) not in reasons]
     sensors = [
-        name
-        for name in free
-        if _index(first, name) not in reasons and first.table.columns[_index(first, name)].kind is Kind.NUMBER
-    ]
+        name for name in nameless if first.table.columns[_index(first, name)].kind is Kind.NUMBER
+    ] or nameless
     if not recipe.columns and set(sensors) <= set(found):  # something must be smelling
         found = {name: reason for name, reason in found.items() if name not in sensors}
     clock = next((name for name, reason in found.items() if reason == COUNT), None)
@@ -51,7 +49,7 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe) -> None:
             take_ids(part, _index(part, ids), Words.from_cells(part.table.columns[_index(part, ids)]))
         if clock and not judge.has_clock:
             take_clock(part, _index(part, clock), is_named=False)
-            if part.clock is not None and usual_step(np.diff(part.clock)) != 1:
+            if not part.is_row_count:
                 part.roles.reasons[_index(part, clock)] = TIME
 
 
@@ -65,10 +63,13 @@ class _Judge:
     def __init__(self, parts: Sequence[Part], labels: Labels) -> None:
         self._parts, self._labels = parts, labels
         self.has_clock = any(part.clock is not None for part in parts)
-        self._is_within = np.diff(pieces_of(parts)) == 0
+        pieces = pieces_of(parts)
+        self._order = np.argsort(pieces, kind="stable") if (np.diff(pieces) < 0).any() else slice(None)
+        self._is_within = np.diff(pieces[self._order]) == 0
+        self._codes = labels.codes[self._order]
         # Between changes of smell, a log's setting or concentration stands still too. A sorted table's
         # category may, so there each class must come round again.
-        in_stretch = self._is_within & (np.diff(labels.codes) == 0)
+        in_stretch = self._is_within & (np.diff(self._codes) == 0)
         stretches = 1 + np.count_nonzero(~in_stretch)
         is_log = self.has_clock or stretches > len(labels.classes)
         is_long = stretches * _LONG_STRETCH <= len(labels.codes)
@@ -76,8 +77,8 @@ class _Judge:
 
     def reason(self, name: str) -> str:
         """Why the column is no input; "" if it behaves as one."""
-        numbers, labels = column_numbers(self._parts, name), self._labels.codes
-        if numbers is None or len(numbers) < 4:
+        numbers, labels = column_numbers(self._parts, name), self._codes
+        if numbers is None or len(numbers := numbers[self._order]) < 4:
             return ""
         is_text = self._parts[0].table.columns[_index(self._parts[0], name)].kind is Kind.TEXT
         from_column = self._labels.source == "column"
@@ -99,5 +100,5 @@ class _Judge:
         if counters.cycles(numbers, self._is_within):
             return "counts round and round"
         # Beside a clock, a column that rises only about evenly is likelier a sensor that drifts.
-        is_count = counters.counts(numbers, self._is_within, self._labels.codes, exactly=self.has_clock)
+        is_count = counters.counts(numbers, self._is_within, self._codes, exactly=self.has_clock)
         return COUNT if is_count or counters.numbers_evenly(numbers) == 1 else ""

@@ -21,6 +21,7 @@ _LEAP = 1.3  # times the slope beyond it
 _DOUBT = 3  # standard errors more
 _FEW_VALUES = 5  # a column with no more is a category, whose clumps are no repeats
 _MOST_LINKS = 12  # of a point; they connect a larger clump too
+_CLEAR = 4  # times nearer than the next clump, two points are in one however large it is
 _WHOLE_CLASS = 0.8  # a clump with more of a class's points is the class
 
 
@@ -106,20 +107,25 @@ def _leap(classes: list[_Class]) -> int | None:
 
 
 def _links(each: _Class, step: int) -> Links:
-    """From each point to as many neighbours as a clump holds, if they are short of the middle of the leap.
-
-    Closer ones are linked however many they are, since clumps differ in size.
-    """
+    """Between points that are well inside the leap, and then up to its middle while a clump has room."""
     from scipy.spatial import KDTree  # slow to load
 
     step = min(step, int(np.count_nonzero(~np.isnan(each.reach[0]))) - 2)
     leaping = np.argsort(-each.slopes[:, step])[: 1 + len(each.reach) // 3]
     inside, outside = np.exp(np.median(each.reach[leaping, step : step + 2], axis=0))
-    radius = np.sqrt(inside * outside)
-    distances, others = KDTree(each.points).query(each.points, _MOST_LINKS, distance_upper_bound=radius)
-    is_near = np.isfinite(distances) & (
-        (np.arange(_MOST_LINKS) <= _RANKS[step]) | (distances**2 < inside * radius)
-    )
-    links = np.column_stack([np.nonzero(is_near)[0], others[is_near]])
-    largest = np.bincount(connected(len(each.points), links)).max()
-    return links[:0] if largest > _WHOLE_CLASS * len(each.points) else links
+    middle = np.sqrt(inside * outside)
+    distances, others = KDTree(each.points).query(each.points, _MOST_LINKS, distance_upper_bound=middle)
+    points, ranks = np.nonzero(np.isfinite(distances))
+    lengths, links = distances[points, ranks], np.column_stack([points, others[points, ranks]])
+    is_sure = lengths < max(inside, min(middle, outside / _CLEAR))
+    clumps = connected(len(each.points), links[is_sure])
+    doubtful = np.flatnonzero(clumps[links[:, 0]] != clumps[links[:, 1]])
+    members = {clump: [clump] for clump in clumps[links[doubtful]].ravel().tolist()}
+    sizes = np.bincount(clumps)
+    for link in doubtful[np.argsort(lengths[doubtful])]:
+        one, other = (members[clump] for clump in clumps[links[link]].tolist())
+        if one is not other and sizes[one + other].sum() <= _RANKS[step + 1]:
+            is_sure[link] = True
+            members |= dict.fromkeys(one + other, one + other)
+    largest = np.bincount(connected(len(each.points), links[is_sure])).max()
+    return links[:0] if largest > _WHOLE_CLASS * len(each.points) else links[is_sure]

@@ -11,7 +11,7 @@ _WINDOW = 16  # rows at a recording's start that are looked for in the others; a
 _SAME_SHARE = 0.8  # of the rows that follow; a copy may have been edited here and there
 _LEAST_DISTINCT_ROWS = 50  # in a table with fewer, equal rows are to be expected
 _WIGGLES = 1024  # compared between two recordings
-_AGREEING = 0.4  # the least correlation of copies' wiggles
+_AGREEING = 0.5  # the least correlation of copies' wiggles
 _CHANCES = 6.5  # and how many times that of chance it is
 _MOST_COMPARED = 3000  # recordings
 
@@ -58,13 +58,12 @@ def copied_recordings(values: Floats, starts: NDArray[np.intp], smells: NDArray[
     """The recordings that are the same, or nearly, or of which one's rows are found again in the other."""
     hashes, ends = row_hashes(values), np.append(starts[1:], len(values))
     same = links_of_equal(np.array([hash(rows.tobytes()) for rows in np.split(hashes, starts[1:])]))
-    links = np.concatenate(
-        [same, _found_again(hashes, starts, ends), _same_noise(values, starts, ends, smells)]
-    )
+    links = np.concatenate([same, _found_again(hashes, starts, ends)])
     originals = np.unique(connected(len(starts), links), return_index=True)[1]
     halves = np.column_stack([starts, (starts + ends) // 2]).ravel()
     levels = stretch_means(values, halves).reshape(len(starts), -1)
-    return np.concatenate([links, originals[near_copies(levels[originals], smells[originals])]])
+    same_levels = originals[near_copies(levels[originals], smells[originals])]
+    return np.concatenate([links, same_levels, _same_noise(values, starts, ends, smells)])
 
 
 def stretch_means(values: Floats, firsts: NDArray[np.intp]) -> Floats:

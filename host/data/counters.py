@@ -50,7 +50,7 @@ def cycles(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:
     is_even = (steps[:-1] == steps[0]).all() and steps[0] > 0 and (turn == np.rint(turn)).all()
     if not is_even or np.isin(numbers, turn).mean() < _USUALLY:
         return False
-    return bool(np.isin(np.diff(numbers)[is_within], steps).mean() >= _USUALLY)
+    return bool(np.mean(np.isin(np.diff(numbers), steps) | ~is_within) >= _USUALLY)
 
 
 def numbers_evenly(numbers: Floats) -> int:

@@ -9,9 +9,11 @@ from fuzzynose.data.table import Floats
 Labels = NDArray[np.int16]
 
 _LEAST_ROWS = 30  # in fewer, an input may match the label by chance or by design
+_LEAST_IDS = 8
 _LONG_RUN = 8
+_FEW_LEVELS = 6  # in a class; such levels were chosen, and have no tails to thin out
 _CROWDED = 1.7  # the ratio of widths under which a boundary is as crowded as the classes' middles
-_WIDEST_GAP = 2.5  # times the widest within a class
+_WIDEST_GAP = 1.5  # times the widest within a class
 
 
 def stands_still(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:
@@ -27,7 +29,7 @@ def names_samples(numbers: Floats, labels: Labels, is_text: bool) -> bool:
     if len(numbers) < _LEAST_ROWS or classes < 2 or not (numbers == np.rint(numbers)).all():
         return False
     if (is_text or numbers_evenly(numbers) > 1) and _belongs_to_one_class(numbers, labels):
-        return 2 * classes <= len(np.unique(numbers)) <= len(numbers) / 2
+        return max(2 * classes, _LEAST_IDS) <= len(np.unique(numbers)) <= len(numbers) / 2
     firsts = np.flatnonzero(np.append(True, is_change))
     lengths = np.diff(firsts, append=len(numbers))
     if len(firsts) < 2 * classes or np.quantile(lengths, 0.1) < max(np.median(lengths) / 3, 2):
@@ -68,11 +70,13 @@ def is_binned_by_label(numbers: Floats, labels: Labels) -> bool:
         return False
     by_class = [np.sort(numbers[labels == label]) for label in rising]
     widest = np.array([np.diff(each).max(initial=0) for each in by_class])
-    first, third = np.array([np.quantile(each, (0.25, 0.75)) for each in by_class]).T
-    middles, cuts = third - first, first[1:] - third[:-1]
-    if (middles == 0).any() or (gaps > _WIDEST_GAP * np.maximum(widest[1:], widest[:-1])).any():
+    if (widest == 0).any() or (gaps > _WIDEST_GAP * np.maximum(widest[1:], widest[:-1])).any():
         return False
-    return bool(np.median(cuts / np.sqrt(middles[1:]) / np.sqrt(middles[:-1])) < _CROWDED)
+    if all(np.count_nonzero(np.diff(each)) < min(_FEW_LEVELS, len(each) / 3) for each in by_class):
+        return True
+    first, third = np.array([np.quantile(each, (0.25, 0.75)) for each in by_class]).T
+    middles, cuts = np.sqrt(third - first), first[1:] - third[:-1]
+    return bool(middles.all() and np.median(cuts / middles[1:] / middles[:-1]) < _CROWDED)
 
 
 def _belongs_to_one_class(numbers: Floats, labels: Labels) -> bool:

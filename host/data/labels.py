@@ -76,10 +76,12 @@ def _choose_source(
 
 def _names(paths: PathLabels, source: LabelSource, recipe: Recipe) -> list[str]:
     """Files that a model is given later need not follow the pattern of those that it was trained on."""
-    if source == "file" and recipe.label_pattern:
-        with suppress(*[InputError] * recipe.is_settled):
-            return paths.matching(recipe.label_pattern)
-    return paths.names(source)
+    plain = paths.names(source)
+    if source != "file" or not recipe.label_pattern or set(plain) <= set(recipe.classes):
+        return plain
+    with suppress(*[InputError] * recipe.is_settled):
+        return paths.matching(recipe.label_pattern)
+    return plain
 
 
 def _known_share(parts: Sequence[Part], paths: PathLabels, source: LabelSource, recipe: Recipe) -> float:

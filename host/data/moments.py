@@ -11,7 +11,7 @@ from fuzzynose.data.cells import Kind, parse_number, parse_stamp
 from fuzzynose.data.names import names_a_device
 from fuzzynose.data.parts import Part
 from fuzzynose.data.table import Codes, Floats
-from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick, usual_step
+from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick
 
 _NAMED_DATE = re.compile(
     r"(?<![^\W_T])((?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-.][0-3]\d[-.](?:20)?\d\d)"
@@ -21,6 +21,7 @@ _NAMED_EPOCH = re.compile(r"(?<![^\W_])(?:\d{10}|\d{13})(?![^\W_])")
 _NAMED_DAY = re.compile(r"(?<![a-z])day[ _-]?(\d{1,4})(?!\d)", re.IGNORECASE)
 _HOUR_S = 3600
 _NIGHT_HOURS = 4  # a pause after which work goes on as another day, if the date has changed
+_LEAST_SAVING_S = 10  # between files that were saved as they were recorded, and not copied or unpacked
 _INSTANT = 1e-5  # between the rows of a file that tells only when it began
 
 
@@ -41,7 +42,7 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
             Moments(seconds, "The time in the files' names" if is_named else "The time", True, True)
         )
     if len(clocks := [part.clock for part in parts if part.clock is not None]) == len(parts):
-        is_clock = not parts[0].count_column or usual_step(np.diff(clocks[0])) != 1
+        is_clock = not parts[0].is_row_count
         source, is_shared = (
             "The time" if is_clock else "The order of the rows",
             len(parts) == 1 and _is_one_log(parts[0]),
@@ -55,6 +56,11 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
             )
         accounts.append(
             Moments(rows, "The order of the files" if len(parts) > 1 else "The order in the file")
+        )
+    saved = np.array([part.sheet.path.stat().st_mtime for part in parts])
+    if len(parts) > 1 and np.quantile(np.diff(np.sort(saved)), 0.2) > _LEAST_SAVING_S:
+        accounts.append(
+            Moments(np.repeat(saved, [len(part) for part in parts]), "The time when the files were saved")
         )
     return accounts
 
@@ -94,7 +100,7 @@ def _working_days(seconds: Floats) -> Floats:
 
 def _is_one_log(part: Part) -> bool:
     """Whether its ids are those of sensors on one clock: they are named so, or take turns as it runs on."""
-    if part.recordings is None or part.clock is None or part.count_column:
+    if part.recordings is None or part.clock is None or part.is_row_count:
         return False
     takes_turns = np.mean(np.diff(part.recordings.codes, prepend=0) != 0) > 0.5
     runs_on = np.mean(np.diff(part.clock, prepend=0) < 0) < 0.05

@@ -67,6 +67,7 @@ class Part:
     clock: Floats | None = None
     tick_s: float | None = None  # the clock's unit, if known
     count_column: str | None = None  # that `clock` came from, if only its values show that it counts
+    is_row_count: bool = False  # that column goes up by small whole steps, and so gives an order but no time
 
     def __len__(self) -> int:
         return len(self.table.lines)
@@ -106,7 +107,12 @@ def take_clock(part: Part, index: int, is_named: bool) -> None:
     elif cells.kind is Kind.NUMBER:
         part.clock = cells.numbers
         part.tick_s = clock_tick(name, part.sheet.layout.fields[index].unit) or epoch_tick(part.clock)
-        part.count_column = None if is_named else name
+        if not is_named:
+            part.count_column = name
+            steps = np.diff(np.unique(part.clock[~np.isnan(part.clock)]))
+            part.is_row_count = not part.tick_s and bool(
+                (steps % 1 == 0).all() and steps.sum() < 10 * len(steps)
+            )
     if part.recordings is None and part.clock is not None:
         part.recordings = _runs(part.clock, part.tick_s)
 

@@ -56,9 +56,9 @@ def find_period(parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, 
 
 
 def _tick(part: Part, step: float, recipe: Recipe) -> float | None:
-    """None where the step leaves the unit in doubt, or is that of a row number."""
+    """None where the step leaves the unit in doubt, or where the clock only numbers the rows."""
     assert part.clock is not None
-    if part.count_column and step == 1:
+    if part.is_row_count:
         return None
     if recipe.period_s and not recipe.is_settled:
         return recipe.period_s / step

@@ -111,10 +111,11 @@ def _judge_rows(
     if all(part.sheet.is_table for part in parts):
         return False
     is_cut = labels.source in ("folder", "file") or any(part.recordings for part in parts)
-    usual = zip(parts, map(usual_step, steps), strict=True)
-    is_timed = bool(recipe.period_s) or any(step and (step != 1 or not p.count_column) for p, step in usual)
+    has_period = (usual_step(some) and not part.is_row_count for part, some in zip(parts, steps, strict=True))
+    is_timed = bool(recipe.period_s) or any(has_period)
     is_named = any(part.clock is not None and not part.count_column for part in parts)
-    if is_timed and (is_cut or (is_named and len(parts) > 1)):
+    has_time = any(part.clock is not None and not part.is_row_count for part in parts)
+    if (is_cut and (is_timed or has_time)) or (is_timed and is_named and len(parts) > 1):
         return True
     columns = choose_columns(parts, recipe, labels.source == "column", False, Tally()).columns
     numbers = gather([column for column in columns if not column.categories], parts, Tally())

@@ -11,7 +11,8 @@ Labels = NDArray[np.int16]
 LONG_RUN = 8  # rows of one label
 _STREAMED_ROWS = 16  # shorter recordings get no running features, so nothing hangs on what they are
 _LAGS = range(4, 17)  # beyond a sample's repeats, and up to a round of sensors or heater steps
-_ALIKE = 0.8  # neighbours' distance over that of any two rows of a class
+_ALIKE = 0.85  # neighbours' distance over that of any two rows of a class
+_NEAR_COPIES = 0.3
 _JUDGED_ROWS = 50_000
 
 
@@ -26,14 +27,17 @@ def looks_like_series(
     """
     runs = label_runs(labels, pieces)
     is_in_runs = len(runs) >= LONG_RUN * (runs[-1] + 1)
-    if is_cut and (labels.max() < 1 or np.median(np.unique(pieces, return_counts=True)[1]) < _STREAMED_ROWS):
+    if is_cut and (
+        labels.max() < 1 or 1 < np.median(np.unique(pieces, return_counts=True)[1]) < _STREAMED_ROWS
+    ):
         return True
     if is_timed:
         return is_in_runs or (is_named and not len(near_copies(values, labels)))
     if not is_in_runs:
         return False
     lags = [lag for lag in _LAGS if 3 * lag <= len(runs) / (runs[-1] + 1)] or [LONG_RUN // 3]
-    return any(_are_alike(_distances(values, labels, runs, lag)[0]) for lag in lags)
+    beside, *beyond = (_distances(values, labels, runs, lag)[0] for lag in (1, *lags))
+    return any(map(_are_alike, beyond)) or (_ratio(beside) < _NEAR_COPIES and _ratio(beyond[0]) < _ALIKE)
 
 
 def label_runs(labels: Labels, pieces: Codes) -> Codes:
@@ -61,22 +65,23 @@ def _distances(
     """
     rows = np.flatnonzero(runs[lag:] == runs[:-lag])
     rows = rows[:: 1 + len(rows) // (most + 1)]
-    by_class = np.argsort(labels[rows], kind="stable")
-    others = np.empty_like(rows)
-    others[by_class] = rows[np.lexsort((np.random.default_rng(0).random(len(rows)), labels[rows]))]
+    by_class, sizes = np.argsort(labels, kind="stable"), np.bincount(labels + 1)
+    drawn = np.random.default_rng(0).integers(sizes[labels[rows] + 1])
+    others = by_class[(np.cumsum(sizes) - sizes)[labels[rows] + 1] + drawn]
     own = np.clip(values[rows], -1e100, 1e100)
     near, far = (np.abs(own - np.clip(values[each], -1e100, 1e100)) for each in (rows + lag, others))
+    wild = np.quantile(np.nan_to_num(far), 0.95, axis=0) if len(rows) else 0  # a spike counts as no more
+    near, far = np.minimum(near, wild), np.minimum(far, wild)
     usual = np.nansum(far, axis=0) / np.maximum(np.count_nonzero(~np.isnan(far), axis=0), 1)
-    varies = usual > 0
-    return (
-        np.nan_to_num(near[:, varies] / usual[varies], nan=1),
-        np.nan_to_num(far[:, varies] / usual[varies], nan=1),
-    )
+    near, far = (np.nan_to_num(each[:, usual > 0] / usual[usual > 0], nan=1) for each in (near, far))
+    return near, far
+
+
+def _ratio(near: Floats) -> float:
+    """In the usual column."""
+    return float(np.median(near.mean(axis=0))) if near.size else 1.0
 
 
 def _are_alike(near: Floats) -> bool:
-    """In the usual column, and by more than chance."""
-    if not near.size:
-        return False
-    ratios, chance = near.mean(axis=0), 3 / np.sqrt(len(near))
-    return bool(np.median(ratios) < min(_ALIKE, 1 - chance / np.sqrt(len(ratios))))
+    """And by more than chance."""
+    return bool(_ratio(near) < min(_ALIKE, 1 - 3.5 / np.sqrt(max(near.size, 1))))

@@ -113,4 +113,5 @@ def _drifts_through_classes(dataset: Dataset) -> bool:
     )
     gaps, apart = (np.linalg.norm(a[:, None] - b, axis=2) for a, b in ((lasts, firsts), (means, means)))
     runs_on = np.count_nonzero((gaps < _RUNS_ON * apart).any(axis=1))
-    return bool(onward < _DRIFTING * any_two and 2 * runs_on >= len(paths) - 1)
+    most = min(_DRIFTING, 1 - 1.2 / np.sqrt(sum(map(len, paths)) - len(paths)))  # few may line up by chance
+    return bool(onward < most * any_two and 2 * runs_on >= len(paths) - 1)

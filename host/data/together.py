@@ -18,6 +18,7 @@ from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.text import counted
 
+_CUT_SHARE = 0.42  # of a class's recordings; if fewer meet another, they do so by chance
 _OVERLAP = 0.5  # of the shorter of two recordings that ran side by side
 
 
@@ -67,10 +68,10 @@ def _group_recordings(
     for account in accounts:
         keys = dataset.in_order(account.keys)
         sets = _side_by_side(dataset, keys)
-        is_apart = len(sets) == len(dataset.groups)
-        if is_apart or (account.is_shared and _have_same_labels(dataset, sets)):
+        overlap = len(sets) < len(dataset.groups)
+        if not overlap or _have_same_labels(dataset, sets):
             moments = replace(account, keys=np.fmin.reduceat(keys, dataset.firsts))
-            if not is_apart:
+            if overlap and account.is_shared:
                 tally.note(
                     f"Sensors that ran side by side on one clock were joined: {len(dataset.groups):,} into "
                     f"{counted(len(sets), 'recording')}."
@@ -81,7 +82,7 @@ def _group_recordings(
 
     copies = copied_recordings(dataset.values, dataset.firsts, dataset.smells)
     dataset = replace(dataset, groups=connected(len(dataset.groups), copies))
-    chains = _cut_apart(dataset, None if moments is None else moments.keys)
+    chains = _cut_apart(dataset, moments.keys if moments and moments.is_clock else None)
     if joined := [chain for chain in chains if len(chain) > 1]:
         tally.note(
             f"{counted(sum(map(len, joined)), 'file')} whose ends meet were joined into "
@@ -135,8 +136,12 @@ def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
     runs = np.split(originals[order], np.flatnonzero(np.diff(kinds)) + 1)
     candidates = [run[is_one_label[run]] for run in runs]
     following: dict[int, int] = {}
-    for tail, head in find_seams(dataset.values, firsts, candidates, is_in_order).items():
-        following |= dict(zip(copies[dataset.groups[tail]], copies[dataset.groups[head]], strict=False))
+    seams = find_seams(dataset.values, firsts, candidates, is_in_order)
+    pieces = np.bincount(labels[originals] + 1)
+    is_habit = np.bincount(labels[list(seams)] + 1, minlength=len(pieces)) >= _CUT_SHARE * pieces
+    for tail, head in seams.items():
+        if is_habit[labels[tail] + 1]:
+            following |= dict(zip(copies[dataset.groups[tail]], copies[dataset.groups[head]], strict=False))
     return chains_of(following, count)
 
 

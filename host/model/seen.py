@@ -38,9 +38,13 @@ class Seen(Frozen):
         usual_rows = int(np.median(np.bincount(dataset.recordings)))
         window = earlier.window if earlier else 1 << (min(max(usual_rows // 2, 1), _WINDOW).bit_length() - 1)
         hashes, owners = _windows(program, dataset, window)
-        distinct, first, inverse = np.unique(hashes, return_index=True, return_inverse=True)
-        groups = dataset.groups[owners]
-        is_common = np.bincount(inverse, groups != groups[first][inverse], len(distinct)) > 0
+        distinct, first, counts = np.unique(hashes, return_index=True, return_counts=True)
+        copies = (
+            np.bincount(dataset.groups)[dataset.groups[owners[first]]]
+            if dataset.is_series
+            else counts.min(initial=2)
+        )
+        is_common = counts > copies
         if not earlier and (not len(distinct) or (window == 1 and is_common.mean() > _TELLING)):
             return None
         distinct, owners = distinct[~is_common], owners[first[~is_common]]

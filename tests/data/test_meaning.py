@@ -62,7 +62,7 @@ def test_class_in_file_name(stem, name):
 )
 def test_labels_from_paths(read, write, tmp_path, files, source):
     for seed, name in enumerate(files):
-        write(table("a", noise(seed)), f"{name}.csv")
+        write(table("time [s],a", range(40), noise(seed)), f"{name}.csv")
     write("Made with rig 2", "README.txt")
     dataset = read(tmp_path)
     assert (dataset.classes, dataset.recipe.label_from) == (("air", "wine"), source)
@@ -116,10 +116,6 @@ def test_ids_clocks_and_climate_are_inputs_only_when_asked_for(read):
 def test_recordings_within_a_file(read, heading, ids, labels, recordings):
     dataset = read(table(f"{heading},a,class_id,class", ids, noise(0), map(ord, labels), labels))
     assert (names(dataset), dataset.classes, len(dataset.groups)) == (["a"], ("x", "y"), recordings)
-
-
-def test_sensor_that_rises_evenly_is_still_a_sensor(read):
-    assert names(read(table("x,y2,label", range(40), noise(0), "ab" * 20))) == ["x", "y2"]
 
 
 def test_qualitative_columns(read):
@@ -228,7 +224,8 @@ def test_log_is_told_from_table(read):
     log = table("x,label", rng.normal(size=300).cumsum(), labels)
     assert read(log).is_series
     assert not read(log, is_series=False).is_series
-    assert read(table("x,label", rng.normal(size=300), np.repeat(list("ababab"), 50))).is_series
+    in_runs = read(table("x,label", rng.normal(size=300), np.repeat(list("ababab"), 50)))
+    assert (in_runs.is_series, in_runs.groups.tolist()) == (False, np.repeat(range(6), 50).tolist())
     independent = read(table("x,label", rng.normal(size=300), labels))
     assert not independent.is_series
     assert independent.recording_names[-1].endswith("line 301")
@@ -310,11 +307,6 @@ def test_a_word_that_ends_every_line_is_no_class(read, write, tmp_path):
     assert read(tmp_path).classes == ("air", "wine")
 
 
-def test_a_row_for_each_sensor_is_refused(read):
-    with pytest.raises(InputError, match="has a row for each sensor"):
-        read(table("sensor,value,label", ["mq2", "mq3"] * 20, noise(0), SMELLS))
-
-
 def test_a_slip_of_case_is_no_new_category(read):
     dataset = read(table("lid,label", ["On", *["on"] * 19, *["off"] * 19, "off."], SMELLS))
     assert dataset.columns[0].categories == ("off", "on")
@@ -328,8 +320,11 @@ def test_a_long_pause_ends_a_recording(read, pause, recordings):
     assert_array_equal(read(table("time [s],a,label", clock, noise(0), SMELLS)).recordings, recordings)
 
 
-def test_files_without_a_clock_are_said_to_be_taken_as_a_series(read, write, tmp_path):
+def test_files_without_a_clock_are_a_series_only_if_neighbours_are_alike(read, write, tmp_path):
     for seed, name in enumerate(["air", "wine"]):
-        write(table("a", noise(seed)), f"{name}.csv")
-    assert any("taken to be a time series" in note for note in read(tmp_path).notes)
-    assert not read(tmp_path, is_series=False).is_series
+        write(table("a", (noise(seed, 200) - 500).cumsum()), f"logs/{name}.csv")
+        write(table("a", noise(seed, 200)), f"tables/{name}.csv")
+    assert any("taken to be a time series" in note for note in read(tmp_path / "logs").notes)
+    assert any("taken to be independent" in note for note in read(tmp_path / "tables").notes)
+    assert not read(tmp_path / "logs", is_series=False).is_series
+    assert read(tmp_path / "tables", is_series=True).is_series

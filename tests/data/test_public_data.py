@@ -17,7 +17,7 @@ EXPECTED = {
     "as-saved/title-rows": (5313, 7, 4, 4, 0.25),
     "as-saved/putty_sensors_data.csv": (581, 3, 1, 1, None),
     "as-saved/serial_monitor_output.txt": (22, 2, 1, 1, 1.16),
-    "as-saved/20-4-gin.csv": (328, 18, 1, 1, 0.01),
+    "as-saved/20-4-gin.csv": (328, 18, 1, 1, None),
     "as-saved/whisky-05-01-24.txt": (492, 18, 1, 1, None),
     "as-saved/final_trainingset.csv": (121, 6, 4, 121, None),
     "as-saved/gathered_data.csv": (612, 4, 1, 1, None),

@@ -26,7 +26,7 @@ def sensor_columns(values):
 class Table:
     """Samples that are each measured once or a few times."""
 
-    samples: int = 180
+    samples: int = 300
     repeats: int = 1
     shuffled: bool = False
     sorted_by_class: bool = False
@@ -66,8 +66,8 @@ class Table:
 class Logs:
     """Recordings, each of which wanders about a level of its own."""
 
-    each: int = 30  # recordings a class
-    rows: int = 40  # in a file
+    each: int = 100  # recordings a class
+    rows: int = 20  # in a file
     pieces: int = 1  # files that each recording is cut into
     saved_twice: bool = False
     jar: bool = False  # a column that is constant within each recording, and numbered by class

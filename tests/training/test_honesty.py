@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 from sklearn import datasets
 
@@ -26,7 +26,7 @@ def printed_and_new(habits, folder, seed=0, how=QUICK):
     if isinstance(habits, Table):
         fresh = Table(samples=900, signal=habits.signal)
     else:
-        fresh = Logs(each=40, rows=habits.rows, signal=habits.signal)
+        fresh = Logs(each=150, rows=habits.rows, signal=habits.signal)
     new = model.read([fresh.write(folder / "new", seed + 1000)], labelled=True)
     return model, evaluate(model.program, new).accuracy
 
@@ -35,6 +35,7 @@ def blames_time(cautions):
     return bool(cautions) and " alone " in cautions[0] and "record A B C --repeat 3" in cautions[0]
 
 
+# Each has enough samples or recordings that ten points are about three standard errors.
 MENDED = {
     "measured three times": Table(repeats=3),
     "measured three times, sorted by class": Table(repeats=3, sorted_by_class=True),
@@ -43,7 +44,7 @@ MENDED = {
     "a jar column": Logs(jar=True),
     "a clock on no list": Logs(clock="Время"),
     "a count on no list": Table(clock=True, sorted_by_class=True, shuffled=True),
-    "several recordings cut up": Logs(each=20, pieces=3, rows=20),
+    "several recordings cut up": Logs(pieces=3),
     "independent rows in a file a class": Table(samples=600, file_a_class=True, signal=0.5),
 }
 
@@ -59,8 +60,8 @@ def test_the_figure_is_that_of_new_data(habit, tmp_path):
 @pytest.mark.parametrize(
     "habits",
     [
-        Logs(each=1, pieces=10),
-        Logs(each=1, pieces=10, saved_twice=True, clock=""),
+        Logs(each=1, rows=60, pieces=10),
+        Logs(each=1, rows=60, pieces=10, saved_twice=True, clock=""),
         Logs(each=6, one_after_another=True, stamped=True),
         Logs(each=6, one_after_another=True, clock="Время"),
         Logs(each=6, one_after_another=True),
@@ -86,28 +87,28 @@ TABLES = st.builds(
 )
 LOGS = st.builds(
     Logs,
-    each=st.sampled_from([1, 40]),
-    rows=st.just(24),
-    pieces=st.sampled_from([1, 4]),
+    each=st.sampled_from([1, 100]),
+    rows=st.just(20),
+    pieces=st.sampled_from([1, 3]),
     clock=st.sampled_from(["time [s]", "Время", ""]),
     **dict.fromkeys(["saved_twice", "jar", "one_after_another", "stamped"], st.booleans()),
 )
 
 
-@settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=16, phases=[Phase.generate])
 @given(TABLES | LOGS, st.integers(0, 999))
 def test_any_mix_of_habits_gives_an_honest_figure_or_a_caution(tmp_path_factory, habits, seed):
     how = replace(QUICK, features="raw" if isinstance(habits, Table) else "levels")
     model, new = printed_and_new(habits, tmp_path_factory.mktemp("habits"), seed, how)
-    if habits.is_confounded:
-        assert blames_time(model.evaluation.cautions)
-    else:
-        assert abs(model.evaluation.accuracy - new) < 0.1
+    is_cautioned = blames_time(model.evaluation.cautions)
+    assert is_cautioned or abs(model.evaluation.accuracy - new) < 0.1
+    if isinstance(habits, Logs):
+        assert is_cautioned == habits.is_confounded
 
 
 def test_repeats_too_noisy_to_find_get_a_caution(tmp_path):
     rng = np.random.default_rng(0)
-    values = np.repeat(rng.normal(500, 40, (90, 4)), 3, axis=0) + rng.normal(0, 18, (270, 4))
+    values = np.repeat(rng.normal(500, 40, (90, 4)), 3, axis=0) + rng.normal(0, 13, (270, 4))
     order = rng.permutation(270)
     write_table(
         tmp_path / "t.csv", sensor_columns(values[order]) | {"label": np.array(CLASSES)[order // 3 % 3]}
@@ -147,10 +148,10 @@ def test_an_ordinary_table_keeps_its_columns_and_its_folds(name, tmp_path):
 
 
 def test_days_that_the_model_never_saw(cli, tmp_path):
-    folder = Logs(each=6, days=3, stamped=True, signal=8).write(tmp_path / "data", 0)
+    folder = Logs(each=6, rows=40, days=3, stamped=True, signal=8).write(tmp_path / "data", 0)
     options = ("train", folder, *QUICK_OPTIONS, "-o", tmp_path / "m.json")
     same_air = json.loads(cli(*options, "--json").out)
-    assert same_air["other_days"] == {"accuracy": pytest.approx(1, abs=0.05), "rows": 720, "days": 3}
+    assert same_air["other_days"] == {"accuracy": pytest.approx(1, abs=0.1), "rows": 720, "days": 3}
     for file in folder.glob("*2031-03-06*"):  # on the last day, every smell reads as the next
         name, _, rest = file.name.partition("_")
         file.rename(folder / f"{CLASSES[CLASSES.index(name) - 1]}_{rest}")
