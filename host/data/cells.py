@@ -25,6 +25,7 @@ _DATE = (
 _CLOCK = r"(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))? ?([AaPp][Mm])? ?(?:Z|UTC|[+-]\d\d:?\d\d)?"
 _DOTTED_CLOCK = re.compile(r"^([01]?\d|2[0-3])\.([0-5]\d)\.([0-5]\d)$")
 _STAMP = re.compile(rf"(?:({_DATE})(?:[T_]|,? +|$))?(?:{_CLOCK})?")
+_STAMP_IN_TEXT = re.compile(rf"(?<![\d.])(?:(?:{_DATE})(?:(?:[T_]|,? +){_CLOCK})?|{_CLOCK})(?!\d)")
 
 
 class Kind(Enum):
@@ -66,6 +67,11 @@ def parse_stamp(cell: str) -> tuple[str, float] | None:
         return date, math.nan
     hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
     return date, hours * 3600 + int(minute) * 60 + float(second.replace(",", ".") or 0)
+
+
+def find_stamps(text: str) -> list[tuple[str, float]]:
+    """The dates and times of day anywhere in a line, as `parse_stamp` gives them."""
+    return list(filter(None, (parse_stamp(match[0]) for match in _STAMP_IN_TEXT.finditer(text))))
 
 
 @lru_cache(maxsize=1 << 14)

@@ -1,5 +1,8 @@
 """Finding the files in DATA, and turning their bytes into text."""
 
+import codecs
+import io
+import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -7,6 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TextIO
 
 from bs4.dammit import UnicodeDammit
 
@@ -14,14 +18,22 @@ from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
 
 WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")
-_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", *WORKBOOK_SUFFIXES)
+_SUFFIXES = (".csv", ".tsv", ".txt", ".dat", ".data", ".log", ".jsonl", ".svm", ".libsvm", *WORKBOOK_SUFFIXES)
+_ARCHIVE_SUFFIXES = (".zip", ".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar", ".zst")
+_ARCHIVE_START = re.compile(
+    rb"PK\x03\x04|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \0]"
+)
+_EDGE_IMPULSE = re.compile(
+    r"""\s*\{(?:\s*"protected"\s*:|(?=.*"interval_ms")(?=.*"sensors")(?=.*"(?:payload|values)"))""", re.DOTALL
+)
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
-_ENCODINGS = ["utf-8", "cp1252", "latin-1"]  # the first that fits, unless a byte-order mark names another
 _BLOCK = 1 << 18  # also the longest line
 _HEAD = 1 << 15
 _SPARE_LINES = 1000  # of titles and headers, in each file
 _PRINTED_BYTES = re.compile(r"^b'(.*?)(?:\\r)?(?:\\n)?'$", re.MULTILINE)
 _BRACKETED = re.compile(r"^[\[(<]((?:[-+\d.eE,; \t]|nan|None)+)[\])>],?$", re.MULTILINE)
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of lost characters in any empty file
 
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
@@ -34,10 +46,15 @@ def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
         if path.is_dir():
             inside = sorted(_walk(path), key=_natural_order)
             files = [file for file in inside if _is_data(file)]
-            passed += [file for file in inside if not _is_data(file) and not file.name.startswith(".")]
+            chosen = set(files)
+            others = [file for file in inside if file not in chosen and not file.name.startswith(".")]
+            passed += others
             if not files:
+                for file in others:
+                    _refuse_unread(file, b"")
                 raise InputError(
-                    f"{path}: holds no data files. Their names must end in {', '.join(_SUFFIXES)}."
+                    f"{path}: holds no data files. Their names must end in {', '.join(_SUFFIXES)}, "
+                    "or in .json if they are Edge Impulse's."
                 )
         elif path.is_file():
             files = [path]
@@ -64,7 +81,31 @@ def _raise(error: OSError) -> None:
 
 
 def _is_data(file: Path) -> bool:
-    return file.suffix.lower() in _SUFFIXES and not _NOT_DATA.match(file.name) and file.is_file()
+    """Most JSON in a folder is a model or some tool's settings, so there the content decides."""
+    suffix = file.suffix.lower()
+    if _NOT_DATA.match(file.name) or not file.is_file():
+        return False
+    return suffix in _SUFFIXES or (suffix == ".json" and is_edge_impulse(TextFile.open(file)))
+
+
+def is_edge_impulse(file: "TextFile") -> bool:
+    """Whether it sets out to be in the data acquisition format, even if it is then cut off."""
+    return _EDGE_IMPULSE.match(file.start()) is not None
+
+
+def require_readable(path: Path) -> None:
+    """Refuse by name the kinds of file that hold readings which cannot be reached."""
+    with path.open("rb") as file:
+        _refuse_unread(path, file.read(512))
+
+
+def _refuse_unread(path: Path, start: bytes) -> None:
+    if path.suffix.lower() in _ARCHIVE_SUFFIXES or _ARCHIVE_START.match(start):
+        raise InputError(
+            f"{path}: is an archive. Please unzip it, and name the files or folder that it held."
+        )
+    if path.suffix.lower() == ".bmerawdata":
+        raise InputError(f"{path}: Bosch's .bmerawdata files are not read yet. Save the readings as CSV.")
 
 
 def _natural_order(path: Path) -> list[str]:
@@ -92,15 +133,34 @@ def _chunks(path: Path) -> Iterator[bytes]:
         yield from iter(partial(file.read, _BLOCK), b"")
 
 
+def decode(data: bytes, encoding: str | None = None) -> UnicodeDammit:
+    """By its byte-order mark, or else by the first encoding that fits.
+
+    UTF-8 comes before the one named, since it hardly ever fits by chance and a model's encoding must not
+    garble later files. Latin-1 fits anything, so the library never gets as far as guessing.
+    """
+    return UnicodeDammit(data, user_encodings=["utf-8", encoding or "cp1252", "cp1252", "latin-1"])
+
+
 @dataclass(frozen=True)
 class TextFile:
     path: Path
-    encoding: str | None  # None if the file is empty
+    encoding: str = "utf-8"
+    is_encoding_guessed: bool = False  # it is neither Unicode nor in the encoding that was named
 
     @classmethod
     def open(cls, path: Path, encoding: str | None = None) -> "TextFile":
-        named = [encoding] if encoding else []
-        return cls(path, UnicodeDammit(path.read_bytes(), named, user_encodings=_ENCODINGS).original_encoding)
+        found = codecs.lookup(decode(path.read_bytes(), encoding).original_encoding or "utf-8").name
+        is_named = encoding is not None and codecs.lookup(encoding).name == found
+        return cls(path, found, not is_named and not found.startswith("utf"))
+
+    def _open(self) -> TextIO:
+        return self.path.open(encoding=self.encoding, errors="replace")
+
+    def start(self, characters: int = 2 * _HEAD) -> str:
+        """The first characters, however long the lines are; all of them for -1."""
+        with self._open() as file:
+            return file.read(characters).removeprefix("\ufeff")
 
     def head(self, count: int) -> list[str]:
         """The first lines; fewer than `count` if they are very long."""
@@ -118,7 +178,7 @@ class TextFile:
     def blocks(self, size: int = _BLOCK) -> Iterator[tuple[int, str]]:
         """Runs of whole lines, each with the number of its first."""
         line = 1
-        with self.path.open(encoding=self.encoding, errors="replace") as file:
+        with self._open() as file:
             while text := file.read(size):
                 rest = file.readline(_BLOCK)
                 if len(rest) == _BLOCK:
@@ -128,11 +188,21 @@ class TextFile:
                 text += rest
                 while text.count('"') % 2 and len(rest) < _HEAD and (more := file.readline(_HEAD)):
                     text, rest = text + more, rest + more  # a quoted cell may hold line ends
-                yield line, _without_noise(text)
+                yield line, without_noise(text)
                 line += text.count("\n")
 
 
-def _without_noise(text: str) -> str:
+@dataclass(frozen=True)
+class Excerpt(TextFile):
+    """Lines that are in no file, such as the first that a sketch prints."""
+
+    content: str = ""
+
+    def _open(self) -> TextIO:
+        return io.StringIO(self.content)
+
+
+def without_noise(text: str) -> str:
     """Less the padding, end marks, colour codes and wrapping that terminals and logging scripts leave."""
     text = text.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
     text = _PRINTED_BYTES.sub(r"\1", text) if "'" in text else text

@@ -19,6 +19,7 @@ Row = Sequence[str]
 SAMPLE_ROWS = 120
 _FEW_VALUES = 12
 _TAIL_OF_NUMBER = re.compile(r"^\d*\.\d+(?=[A-Z]\w)")  # left in a terminal by the run before the header
+_COMMENT_MARK = re.compile(r"^(?:[#;]+|//+|% )\s*(?=\w)")
 _STRAY_ROWS = 2  # of numbers above a header, such as "Points,1334" or the tail of an earlier run
 
 
@@ -48,9 +49,9 @@ class Layout:
 
 
 def trimmed(row: Row) -> Row:
-    """Without its trailing empty cells."""
+    """Without its trailing cells that are empty, or hold only the separators of an earlier saving."""
     end = len(row)
-    while end and not row[end - 1].strip():
+    while end and not row[end - 1].strip().strip(",;"):
         end -= 1
     return row[:end]
 
@@ -59,8 +60,18 @@ def find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | Non
     """None if the rows hold no data."""
     units = [shared_unit(cells) for cells in _columns(rows, max(map(len, rows), default=0))]
     layout = _find_layout(place, [list(map(without_unit, row, units)) for row in rows], delimiter)
-    if layout is None:
-        return None
+    return layout and _with_suffixes(layout, units)
+
+
+def known_layout(headings: Row, columns: Sequence[Row], delimiter: str = ",") -> Layout:
+    """Of rows that have no titles and whose headings are known, from some cells of each column."""
+    units = [shared_unit(cells) for cells in columns]
+    bare = [[without_unit(cell, unit) for cell in cells] for cells, unit in zip(columns, units, strict=True)]
+    fields = _describe(headings, bare, delimiter)
+    return _with_suffixes(Layout(fields, tuple(headings), 0, 0, len(fields)), units)
+
+
+def _with_suffixes(layout: Layout, units: Sequence[str]) -> Layout:
     fields = [
         replace(field, unit=unit, suffix=unit) if unit else field
         for field, unit in zip(layout.fields, units, strict=False)
@@ -85,10 +96,10 @@ def _find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | No
     if not body:
         return None
     titles = sum(index < first_row for index in filled) - bool(header)
-    headings = list(header)
+    headings = _uncommented(header, width)
     if header and len(body) > 1 and _is_unit_row(body[0], kinds):
         units = [cell.strip("[]()-=") for cell in body.pop(0)] + [""] * len(header)
-        headings = [f"{name} [{unit}]" if unit else name for name, unit in zip(header, units, strict=False)]
+        headings = [f"{name} [{unit}]" if unit else name for name, unit in zip(headings, units, strict=False)]
         first_row = next(index for index in filled if index >= first_row) + 1
     if header and len(header) < width:
         is_indexed = kinds[0] is not Kind.NUMBER or _is_counter([row[0] for row in body])
@@ -104,6 +115,13 @@ def _find_layout(place: str, rows: Sequence[Row], delimiter: str) -> Layout | No
     fields = _describe(headings, _columns(body, len(headings)), delimiter)
     is_optional = all(field.kind is not Kind.NUMBER for field in fields[width:])
     return Layout(fields, tuple(header), first_row, titles, width if is_optional else len(fields))
+
+
+def _uncommented(header: Row, width: int) -> list[str]:
+    """Less a comment mark before the first name. A lone `#` names a column, unless there is none for it."""
+    if len(header) > width and header[0] in ("#", ";", "//", "%"):
+        return list(header[1:])
+    return [_COMMENT_MARK.sub("", header[0]), *header[1:]] if header else []
 
 
 def _columns(rows: Sequence[Row], width: int) -> list[list[str]]:
@@ -132,7 +150,7 @@ def _find_header(rows: dict[int, Row], kinds: Sequence[Kind]) -> tuple[Row, int]
         is_wide = len(row) >= len(kinds) or (len(row) == len(kinds) - 1 and _is_words(row))
         if is_wide and _names_columns(row, found) and not _recurs(index, rows, kinds):
             if not (best and _is_unit_row(row, kinds)):
-                merit = len(set(row) - {""}) + _names_label(row)
+                merit = len(set(row) - {""}) + _names_label(row) - (Kind.STAMP in map(kind_of, row))
                 best = max(best or (False, 0, 0), (len(row) == len(kinds), merit, index))
         elif len(row) >= len(kinds) and Kind.NUMBER in found:
             data.append(index)

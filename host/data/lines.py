@@ -1,16 +1,18 @@
 """Lines as sketches print them: bare numbers or `name: value` pairs, perhaps after a time stamp."""
 
-import math
 import re
+from collections.abc import Sequence
 
-from fuzzynose.data.cells import NUMBER, Kind, kind_of, parse_number
-from fuzzynose.data.names import numbered_name
+from fuzzynose.data.cells import NUMBER, Kind, kind_of
 from fuzzynose.data.units import is_unit
 
+LONGEST_LINE = 10_000  # that is searched for names
+
 _MONITOR_STAMP = re.compile(r"\s*(?:(\d\d:\d\d:\d\d(?:\.\d+)?) -?> ?|\[([\d:. T/-]*\d:\d[\d:.]*)\] ?)")
+_WITH_COMMA = r"[+-]?\d+,\d+(?![\d.]|,\d|\w* *[:=])"  # unless the comma leads to another value or name
 _PAIR = re.compile(
     rf"(?<!\w)([^\W\d][^:=,;|\t]{{0,80}}?) *[:=][ \t]*"
-    rf"({NUMBER}(?![\d.:])|[^\s:=,;|]+(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
+    rf"({_WITH_COMMA}|{NUMBER}(?![\d.:]|x[\dA-Fa-f])|[^\s:=,;|]+(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
     r" ?([^\s\d:=,;|]+(?=[\s,;|]|$)(?! *[:=]))?"
 )
 _JSON_PUNCTUATION = re.compile(r"""[{}"]|(?<!\w)'|'(?!\w)""")  # or of a Python dict
@@ -20,6 +22,10 @@ def split_stamp(line: str) -> tuple[str, str]:
     """The time stamp that a serial monitor put before a line ("" if none), and the rest."""
     match = _MONITOR_STAMP.match(line)
     return (match[1] or match[2], line[match.end() :]) if match else ("", line)
+
+
+def are_stamped(lines: Sequence[str]) -> bool:
+    return 2 * sum(bool(split_stamp(line)[0]) for line in lines) > sum(map(bool, lines))
 
 
 def split_pairs(line: str) -> dict[str, str]:
@@ -34,17 +40,8 @@ def split_pairs(line: str) -> dict[str, str]:
     return pairs
 
 
-def parse_line(line: str) -> dict[str, float]:
-    """The numbers on one line by name, NaN where a read failed; nothing for a message.
-
-    Bare numbers, separated by commas, semicolons or white space, are named column1, column2 and so on.
-    """
-    _, line = split_stamp(line.strip())
-    cells = split_pairs(line)
-    if not cells:
-        bare = re.split(r"\s*[,;]\s*|\s+", line.rstrip(",; \t"))
-        if any(kind_of(cell) not in (Kind.NUMBER, Kind.GAP) for cell in bare):
-            return {}
-        cells = {numbered_name(index): cell for index, cell in enumerate(bare)}
-    numbers = {name: number for name, cell in cells.items() if (number := parse_number(cell)) is not None}
-    return {} if all(map(math.isnan, numbers.values())) else numbers
+def is_bare(line: str) -> bool:
+    """Whether a line holds numbers without names."""
+    cells = re.split(r"[,;\t|]", line)
+    words = [kind_of(word) for word in line.split()]
+    return Kind.NUMBER in map(kind_of, cells) or 3 * words.count(Kind.NUMBER) > len(words)

@@ -1,16 +1,21 @@
 """What every format is opened as: rows of cells, and what the file says of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from fuzzynose.data.layout import SAMPLE_ROWS, Layout, Row, find_layout
+from fuzzynose.data.files import TextFile
+from fuzzynose.data.layout import SAMPLE_ROWS, Layout, Row, find_layout, known_layout
+from fuzzynose.data.titles import stated_start
 
-_BLOCK_ROWS = 10_000
+_BLOCK_CELLS = 100_000
+
+MESSAGE = ("#",)  # stands for a line that holds no readings
 
 NumberedRows = Iterator[tuple[int, Row]]
+Splitter = Callable[[Iterable[str]], NumberedRows]  # gives each row as soon as its last line has come
 
 
 @dataclass(frozen=True)
@@ -33,22 +38,50 @@ class Sheet:
     is_table: bool = False  # the format says that each row is a sample of its own
     is_encoding_guessed: bool = False  # it is not Unicode, and no encoding was named
     started_s: float | None = None  # when its first row was taken, in seconds since 1970
+    follow: Splitter | None = None  # for lines of this form that are still arriving, from the first on
 
     @property
     def place(self) -> str:
         return f"{self.path} [{self.title}]" if self.title else str(self.path)
 
+    def rows(self) -> NumberedRows:
+        """From the first row on, titles included."""
+        for block in self.blocks():
+            yield from zip(*block.split(), strict=True)
+
 
 def sheet_of_rows(path: Path, title: str, form: str, rows: Callable[[], NumberedRows]) -> list[Sheet]:
-    """A sheet of rows that come already split."""
-    layout = find_layout(str(path), [row for _, row in islice(rows(), SAMPLE_ROWS)], "\t")
+    """A sheet of rows that come already split, among which the header is yet to be found."""
+    head = [row for _, row in islice(rows(), SAMPLE_ROWS)]
+    layout = find_layout(str(path), head, "\t")
+    if layout is None:
+        return []
+    started_s = stated_start(map(" ".join, head[: layout.first_row]))
+    return [Sheet(path, title, form, layout, partial(in_blocks, rows), started_s=started_s)]
 
+
+def sheet_under(headings: Row, path: Path, form: str, rows: Callable[[], NumberedRows]) -> list[Sheet]:
+    """A sheet of rows with a cell for each heading, and perhaps messages between them."""
+    head = list(islice((row for _, row in rows() if row and row is not MESSAGE), SAMPLE_ROWS))
+    if not head:
+        return []
+    return [
+        Sheet(path, "", form, known_layout(headings, list(zip(*head, strict=True))), partial(in_blocks, rows))
+    ]
+
+
+def sheet_of_log(headings: Row, file: TextFile, form: str, split: Splitter) -> list[Sheet]:
+    """Whatever stands before the first readings may say when the log began."""
+    sheets = sheet_under(headings, file.path, form, lambda: split(file.lines()))
+    first = next((line for line, row in split(file.lines()) if row and row is not MESSAGE), 1)
+    started_s = stated_start(islice(file.lines(), min(first - 1, SAMPLE_ROWS)))
+    return [replace(sheet, started_s=started_s, follow=split) for sheet in sheets]
+
+
+def in_blocks(rows: Callable[[], NumberedRows]) -> Iterator[Block]:
     def unzip(some: Sequence[tuple[int, Row]]) -> tuple[Sequence[int], Sequence[Row]]:
         return [line for line, _ in some], [row for _, row in some]
 
-    def blocks() -> Iterator[Block]:
-        remaining = rows()
-        while some := list(islice(remaining, _BLOCK_ROWS)):
-            yield Block(partial(unzip, some))
-
-    return [Sheet(path, title, form, layout, blocks)] if layout else []
+    remaining = rows()
+    for first in remaining:
+        yield Block(partial(unzip, [first, *islice(remaining, _BLOCK_CELLS // max(len(first[1]), 10))]))

@@ -1,7 +1,5 @@
 """However a table was saved, it reads as the clean one does."""
 
-import math
-
 import numpy as np
 import openpyxl
 import pytest
@@ -10,7 +8,7 @@ from hypothesis import strategies as st
 from numpy.testing import assert_array_equal
 
 from fuzzynose.data import table
-from fuzzynose.data.lines import parse_line
+from fuzzynose.data.importers import open_sheets
 from fuzzynose.data.summary import summarize
 from fuzzynose.errors import InputError
 
@@ -43,6 +41,11 @@ FORMS = {
     "title rows": "Nose export\nPoints,12\nMode,auto\n\n" + CLEAN,
     "padded titles": "Nose export,,\nPoints,12,\n,,\n" + CLEAN,
     "comments": "# exported: 2024\n# by: rig 2\n" + CLEAN + "# end, 12 rows\n",
+    "commented header": "# " + CLEAN,
+    "commented header and spaces": "# " + text(" "),
+    "commented header and closed rows": "; mq3, mq135, label\n" + BODY.replace("\n", ",;\n"),
+    "closed rows": CLEAN.replace("\n", ";\n"),
+    "stray commas": text(";").replace("\n", ";;,,\n").replace("air;;,,", "air;;,"),
     "separator hint": "sep=;\n" + text(";"),
     "units row": TOP + "(mV),(mV),\n" + BODY,
     "total row": CLEAN + "Total,12345,\n",
@@ -61,6 +64,9 @@ FORMS = {
     "pairs": "".join(f"mq3: {a}, mq135: {b}, label: {c}\n" for a, b, c in ROWS),
     "a pair a line": "Ready\n"
     + "".join(f"mq3 = {a} mV\nmq135 = {b}\nlabel = {c}\n---\n" for a, b, c in ROWS),
+    "pairs with decimal commas": "".join(f"mq3: {german(a)}; mq135: {b}; label: {c}\n" for a, b, c in ROWS),
+    "a row for each sensor": "sensor,value,label\n"
+    + "".join(f"mq3,{a},{c}\nmq135,{b},{c}\n" for a, b, c in ROWS),
     "python dicts": "".join(f"{dict(zip(HEADER, row, strict=True))}\n" for row in ROWS),
     "printed bytes": "".join(f"b'{line}\\r\\n'\n" for line in CLEAN.splitlines()),
     "units in cells": TOP + "".join(f"{a} ppm,{b}mV,{c}\n" for a, b, c in ROWS),
@@ -206,25 +212,38 @@ def test_damaged_file_is_read_or_refused_alike_by_both_parsers(read, monkeypatch
         assert outcome(read, content) == fast
 
 
-@pytest.mark.parametrize(
-    ("line", "numbers"),
-    [
-        ("12, 3.5,-4\r\n", {"column1": 12, "column2": 3.5, "column3": -4}),
-        ("12\t7,", {"column1": 12, "column2": 7}),
-        ("10:00:01.250 -> Sensor Value: 155, Volts: 0.76", {"Sensor Value": 155, "Volts": 0.76}),
-        ("mq3:12 mq135:40", {"mq3": 12, "mq135": 40}),
-        ("CO=3.5 ppm T=21.5C", {"CO [ppm]": 3.5, "T [C]": 21.5}),
-        ("Warning: Temperature has reached 26 degrees.", {}),
-        ("mq3,mq135", {}),
-        ("", {}),
-    ],
-)
-def test_live_line(line, numbers):
-    assert parse_line(line) == numbers
+@pytest.mark.parametrize("label", ["wine, red; open", "a|b", 'the ""big"" one; shut'])
+def test_a_separator_within_quotes_is_none(read, label):
+    dataset = read(TOP + "".join(f'{a},{b},"{label}"\n' for a, b, _ in ROWS))
+    assert dataset.classes == (label.replace('""', '"'),)
+    assert_array_equal(dataset.values, [row[:2] for row in ROWS])
 
 
-def test_failed_read_on_a_live_line():
-    assert math.isnan(parse_line("a: nan, b: 2")["a"])
+def test_one_column_of_decimal_commas_before_a_semicolon(read):
+    assert read("gas;\n1,5;\n2,25;\n1,75;\n").values.tolist() == [[1.5], [2.25], [1.75]]
+
+
+NAMES = {"cp1251": "кофе", "gbk": "咖啡", "shift_jis": "ほうじ茶", "cp1252": "café"}
+
+
+@pytest.mark.parametrize("encoding", NAMES)
+@pytest.mark.parametrize("title", ["", '<?xml version="1.0" encoding="koi8-r"?><meta charset="big5">\n'])
+def test_a_named_encoding_is_used_for_files_that_are_not_unicode(read, write, encoding, title):
+    content = title + CLEAN.replace("café", NAMES[encoding])
+    files = [write(content.encode(name), f"{name}.csv") for name in (encoding, "utf-8", "utf-16")]
+    assert set(read(files, encoding=encoding).classes) == {"air", NAMES[encoding]}
+    assert [open_sheets(file)[0].is_encoding_guessed for file in files] == [True, False, False]
+    assert not any(open_sheets(file, encoding)[0].is_encoding_guessed for file in files)
+
+
+def test_a_named_encoding_that_does_not_fit_counts_as_none(write):
+    assert open_sheets(write(CLEAN.encode("cp1252")), "gbk")[0].is_encoding_guessed
+
+
+@pytest.mark.parametrize("content", [b"", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_empty_file_is_passed_over_quietly(write, caplog, content):
+    assert open_sheets(write(content)) == []
+    assert not caplog.records
 
 
 @pytest.mark.parametrize("line", ["[{}, {}]", "({}, {})", "<{},{}>", "{} ppm, {} ppm"])

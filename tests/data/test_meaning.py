@@ -310,11 +310,6 @@ def test_a_word_that_ends_every_line_is_no_class(read, write, tmp_path):
     assert read(tmp_path).classes == ("air", "wine")
 
 
-def test_a_row_for_each_sensor_is_refused(read):
-    with pytest.raises(InputError, match="has a row for each sensor"):
-        read(table("sensor,value,label", ["mq2", "mq3"] * 20, noise(0), SMELLS))
-
-
 def test_a_slip_of_case_is_no_new_category(read):
     dataset = read(table("lid,label", ["On", *["on"] * 19, *["off"] * 19, "off."], SMELLS))
     assert dataset.columns[0].categories == ("off", "on")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from fuzzynose.codegen.interpreter import Interpreter
-from fuzzynose.data.lines import parse_line
+from fuzzynose.data.lines import split_pairs
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.samples import Gap, Sample, samples
 from fuzzynose.link.session import Session
@@ -38,7 +38,7 @@ def test_lines_are_readable(nose):
     lines = nose.listen(4.5).decode().split("\r\n")
     assert lines[1] == "fuzzynose" and lines[2].endswith(" -> warming-up")
     assert lines[-2] == "mq3: 400, mq135: 600, mq2: 350 -> coffee 90%"
-    assert parse_line(lines[-2]) == {"mq3": 400, "mq135": 600, "mq2": 350}
+    assert split_pairs(lines[-2]) == {"mq3": "400", "mq135": "600", "mq2": "350"}
     nose.sense((400, 0, 350))
     assert last_line(nose).endswith("-> fault: mq135 railed")
     nose.sense((400, 600, SENSOR_FAILED))

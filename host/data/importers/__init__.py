@@ -1,30 +1,58 @@
 """A module for each format that `record` does not write."""
 
 import re
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
-from fuzzynose.data.files import WORKBOOK_SUFFIXES, TextFile
+from fuzzynose.data.files import WORKBOOK_SUFFIXES, TextFile, require_readable
+from fuzzynose.data.importers.by_sensor import with_a_column_a_sensor
 from fuzzynose.data.importers.delimited import open_delimited
-from fuzzynose.data.importers.pairs import log_rows, pair_headings
+from fuzzynose.data.importers.edge_impulse import open_json
+from fuzzynose.data.importers.esphome import open_esphome
+from fuzzynose.data.importers.home_assistant import with_a_column_an_entity
+from fuzzynose.data.importers.libsvm import open_libsvm
+from fuzzynose.data.importers.pairs import open_pairs
+from fuzzynose.data.importers.prose import pass_over_prose
 from fuzzynose.data.importers.workbook import open_workbook
 from fuzzynose.data.layout import SAMPLE_ROWS
-from fuzzynose.data.lines import split_stamp
-from fuzzynose.data.sheets import Sheet, sheet_of_rows
+from fuzzynose.data.sheets import Sheet
 from fuzzynose.errors import InputError
+
+# Each is given a file and its first lines, and returns None if that is not its format. The last takes any.
+_LINE_FORMATS: tuple[Callable[[TextFile, list[str]], list[Sheet] | None], ...] = (
+    open_libsvm,
+    open_esphome,
+    pass_over_prose,
+    open_pairs,
+    open_delimited,
+)
+# Tables of another shape, in whichever format they were saved. Each returns None for any other table.
+_SHAPES: tuple[Callable[[Sheet], Sheet | None], ...] = (
+    with_a_column_an_entity,
+    with_a_column_a_sensor,
+)
 
 
 def open_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
     """The tables in a file; none if it holds no data."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        return open_workbook(path)
+        return list(map(_reshaped, open_workbook(path)))
+    require_readable(path)
     file = TextFile.open(path, encoding)
+    sheets = open_json(file)
+    sheets = open_lines(file) if sheets is None else sheets
+    return [replace(sheet, is_encoding_guessed=file.is_encoding_guessed) for sheet in sheets]
+
+
+def open_lines(file: TextFile) -> list[Sheet]:
+    """The table in lines of text, be they a file's or a sketch's."""
     head = file.head(SAMPLE_ROWS)
     if len(re.findall(r"[\x01-\x08\x0e-\x1f\ufffd]", "".join(head[:20]))) > 50:
-        raise InputError(f"{path}: is not text. Save it as CSV or xlsx.")
-    stamps, lines = zip(*map(split_stamp, head), strict=True)
-    is_stamped = 2 * sum(map(bool, stamps)) > sum(map(bool, head))
-    if headings := pair_headings(lines):
-        return sheet_of_rows(
-            path, "", "name: value pairs", lambda: log_rows(headings, is_stamped, file.lines())
-        )
-    return open_delimited(file, head, lines, is_stamped)
+        raise InputError(f"{file.path}: is not text. Save it as CSV or xlsx.")
+    sheets = next(found for importer in _LINE_FORMATS if (found := importer(file, head)) is not None)
+    return list(map(_reshaped, sheets))
+
+
+def _reshaped(sheet: Sheet) -> Sheet:
+    return next(filter(None, (reshape(sheet) for reshape in _SHAPES)), sheet)

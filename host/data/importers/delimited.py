@@ -12,22 +12,26 @@ import clevercsv
 from fuzzynose.data.cells import Kind, kind_of
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.layout import Row, find_layout
-from fuzzynose.data.lines import split_stamp
-from fuzzynose.data.sheets import Block, Sheet
+from fuzzynose.data.lines import are_stamped, split_stamp
+from fuzzynose.data.sheets import Block, NumberedRows, Sheet
+from fuzzynose.data.titles import stated_start
 from fuzzynose.errors import InputError
 
 _RECORD_HEADER = "time [s],label,"
 _SNIFFED_LINES = 12
+_QUOTED = re.compile(r'(?<![^\s,;|])"(?:[^"]|"")*"')
 _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ": "spaces"}
 
 
-def open_delimited(file: TextFile, head: list[str], lines: Sequence[str], is_stamped: bool) -> list[Sheet]:
-    path = file.path
+def open_delimited(file: TextFile, head: list[str]) -> list[Sheet]:
+    path, is_stamped = file.path, are_stamped(head)
+    lines = [split_stamp(line)[1] for line in head]
     is_record = head[0].startswith(_RECORD_HEADER)
     head = list(map(_without_guards, head)) if is_record else head
-    delimiter = _sniff(lines)
+    delimiter, ending = _sniff(lines)
     split = partial(_split_delimited, path, delimiter, is_stamped)
-    layout = find_layout(str(path), split(1, "\n".join(head) + "\n", strict=False)[1], delimiter)
+    rows = split(1, _without_ending("\n".join(head) + "\n", ending), strict=False)[1]
+    layout = find_layout(str(path), rows, delimiter)
     if layout is None:
         return []
     is_plain = not is_stamped and all(field.decimal == "." for field in layout.fields)
@@ -36,9 +40,15 @@ def open_delimited(file: TextFile, head: list[str], lines: Sequence[str], is_sta
         for first, text in file.blocks():
             if is_record:  # a last line with no end was cut off, perhaps within a number: make it short
                 text = _without_guards(text if text.endswith("\n") else text[: text.rfind("\n") + 1] + "0")
+            text = _without_ending(text, ending)
             yield Block(partial(split, first, text), text if is_plain else "", delimiter, first)
 
-    return [Sheet(path, "", _DELIMITERS[delimiter], layout, blocks)]
+    def follow(arriving: Iterable[str]) -> NumberedRows:
+        for number, line in enumerate(arriving, 1):
+            yield from zip(*split(number, _without_ending(f"{line}\n", ending), strict=False), strict=True)
+
+    started_s = stated_start(head[: layout.first_row])
+    return [Sheet(path, "", _DELIMITERS[delimiter], layout, blocks, started_s=started_s, follow=follow)]
 
 
 def _without_guards(text: str) -> str:
@@ -46,11 +56,25 @@ def _without_guards(text: str) -> str:
     return re.sub(r"""(,"?)'(?=[=+@-])""", r"\1", text) if "'" in text else text
 
 
-def _sniff(lines: Sequence[str]) -> str:
-    """The delimiter of the last of these lines, which are the least likely to be titles."""
+def _sniff(lines: Sequence[str]) -> tuple[str, str]:
+    """The delimiter, and what ends each row, in the last of these lines: the least likely to be titles."""
     filled = [line.strip(" ")[:2000] for line in lines if line.strip()]
     sample = ([line for line in filled if re.search(r"\d", line)] or filled)[-_SNIFFED_LINES:]
+    sample = [_QUOTED.sub('"text"', line) for line in sample]
     sample = [re.sub(r" *([,;\t|]) *| +", lambda gap: gap[1] or " ", line) for line in sample]
+    closed = [line for line in sample if line.endswith(";") and line.count(";") == 1]
+    is_one_column = any(line.endswith(";") and "," not in line and line[0].isalpha() for line in filled[:1])
+    if 2 * len(closed) <= len(sample) or (is_one_column and not closed[-1].endswith(",;")):
+        return _delimiter(sample), ""
+    ending = ",;" if 2 * sum(line.endswith(",;") for line in closed) > len(closed) else ";"
+    return _delimiter([line.removesuffix(ending) for line in closed]), ending
+
+
+def _without_ending(text: str, ending: str) -> str:
+    return re.sub(rf"{' ?'.join(ending)}[ \t]*$", "", text, flags=re.MULTILINE) if ending else text
+
+
+def _delimiter(sample: Sequence[str]) -> str:
     usual = [mark for mark in _DELIMITERS if 2 * sum(mark in line for line in sample) > len(sample)]
     # A comma may be part of a number, and a space part of a name or a date; the others hardly ever are.
     offered = [mark for mark in usual if mark not in ", "] or usual

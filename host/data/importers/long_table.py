@@ -1,0 +1,178 @@
+"""A table with a row for each reading of each sensor, as databases keep them, taken apart."""
+
+import math
+import sys
+from array import array
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fuzzynose.data.cells import Kind, parse_stamp
+from fuzzynose.data.layout import SAMPLE_ROWS, Field, Row, known_layout, trimmed
+from fuzzynose.data.names import is_clock, key
+from fuzzynose.data.numerals import parse_numbers
+from fuzzynose.data.sheets import MESSAGE, NumberedRows, Sheet, in_blocks
+from fuzzynose.data.table import Cells, Codes, Floats
+from fuzzynose.data.times import stamp_seconds
+from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_SENSORS
+
+_UNITS = ("unit", "units", "uom", "unitofmeasurement", "einheit", "unidad")
+_NO_VALUE = ("unavailable", "unknown")
+_MOST_SENSORS = 4 * MAX_SENSORS  # room for --columns to choose from
+
+
+def find_fields(sheet: Sheet, keys: Sequence[str]) -> list[int]:
+    """The columns that have one of these names, the likeliest first."""
+    fields = sheet.layout.fields
+    return [index for wanted in keys for index, field in enumerate(fields) if key(field.name) == wanted]
+
+
+def heading_of(field: Field) -> str:
+    return f"{field.name} [{field.unit}]" if field.unit and not field.suffix else field.name
+
+
+def coded(cells: Sequence[object]) -> Codes:
+    """A number for each different cell, in the order in which they first come."""
+    codes: dict[object, int] = {}
+    return np.fromiter((codes.setdefault(cell, len(codes)) for cell in cells), np.int32, len(cells))
+
+
+@dataclass(frozen=True)
+class Plan:
+    """Indexes of the columns."""
+
+    sheet: Sheet
+    names: Sequence[int]  # that together name the sensor
+    value: int
+    unit: int | None
+    clock: int | None
+
+    @classmethod
+    def of(cls, sheet: Sheet, names: Sequence[int], value: int) -> "Plan":
+        fields = sheet.layout.fields
+        clocks = [i for i, field in enumerate(fields) if field.kind is Kind.STAMP and field.has_clock]
+        clocks += [i for i, field in enumerate(fields) if field.kind is Kind.NUMBER and is_clock(field.name)]
+        return cls(
+            sheet, names, value, next(iter(find_fields(sheet, _UNITS)), None), next(iter(clocks), None)
+        )
+
+    def others(self) -> list[int]:
+        taken = (*self.names, self.value, self.unit, self.clock)
+        return [i for i, field in enumerate(self.sheet.layout.fields) if i not in taken and field.name]
+
+    def reading(self, row: Row) -> list[str] | None:
+        """A row's cells, tidied; None if it is no reading."""
+        layout = self.sheet.layout
+        width = len(layout.fields)
+        if len(row) <= max(*self.names, self.value) or (len(row) > width and len(trimmed(row)) > width):
+            return None
+        cells = [cell.strip() for cell in row[:width]] + [""] * (width - len(row))
+        name = cells[self.names[0]]
+        if not name or name == layout.fields[self.names[0]].name or cells[0].startswith("#"):
+            return None
+        if cells[self.value].lower() in _NO_VALUE:
+            cells[self.value] = ""
+        return cells
+
+
+class LongTable:
+    """Every reading, in the file's order. Cells that are alike share their memory."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan, self.lines = plan, array("i")
+        self.columns: list[list[str]] = [[] for _ in plan.sheet.layout.fields]
+        self._skipped: list[tuple[int, Row]] = []
+        for line, row in islice(plan.sheet.rows(), plan.sheet.layout.first_row, None):
+            if cells := plan.reading(row):
+                self.lines.append(line)
+                for column, cell in zip(self.columns, cells, strict=True):
+                    column.append(sys.intern(cell))
+            else:
+                self._skipped.append((line, MESSAGE if trimmed(row) else ()))
+        self.seconds = self._seconds()
+
+    def _seconds(self) -> Floats:
+        """In the clock's own unit if that is a number; NaN where there is no time."""
+        if self.plan.clock is None or not self.lines:
+            return np.full(len(self.lines), np.nan)
+        cells, field = self.columns[self.plan.clock], self.plan.sheet.layout.fields[self.plan.clock]
+        if field.kind is Kind.NUMBER:
+            numbers = parse_numbers([cell.removesuffix(field.suffix) for cell in cells], field.decimal)[0]
+            return np.where(np.abs(numbers) < 1e20, numbers, np.nan)
+        days: dict[str, int] = {}
+        codes, clocks = np.empty(len(cells), np.int32), np.empty(len(cells))
+        for index, cell in enumerate(cells):
+            date, clocks[index] = parse_stamp(cell) or ("", math.nan)
+            codes[index] = days.setdefault(date, len(days))
+        stamps = Cells(Kind.STAMP, clocks, codes, days)
+        return stamp_seconds(stamps, stamps) if field.has_date else clocks
+
+    def keep(self, is_kept: NDArray[np.bool_]) -> None:
+        """Count the other rows among the lines that were skipped."""
+        if not is_kept.all():
+            kept = np.flatnonzero(is_kept).tolist()
+            self._skipped += [(self.lines[index], MESSAGE) for index in np.flatnonzero(~is_kept).tolist()]
+            self.columns = [[column[index] for index in kept] for column in self.columns]
+            self.lines, self.seconds = array("i", (self.lines[i] for i in kept)), self.seconds[is_kept]
+
+    def sensors(self) -> Codes:
+        return coded(list(zip(*(self.columns[index] for index in self.plan.names), strict=True)))
+
+    def headings(self, sensors: Codes) -> list[str]:
+        """For each sensor, the parts of its name that tell it from the others, and its unit."""
+        plan, fields = self.plan, self.plan.sheet.layout.fields
+        firsts = np.unique(sensors, return_index=True)[1].tolist()
+        if len(firsts) > _MOST_SENSORS:
+            raise InputError(
+                f"{plan.sheet.place}: has rows for {len(firsts):,} sensors, past the limit of {MAX_SENSORS}. "
+                "Export fewer."
+            )
+        parts = [i for i in plan.names if len({self.columns[i][first] for first in firsts}) > 1]
+        headings = []
+        for first, unit in zip(firsts, self._units(sensors, len(firsts)), strict=True):
+            name = " ".join(self.columns[index][first] for index in parts or plan.names[:1])
+            name = name if any(map(str.isalpha, name)) else f"sensor{name}"
+            unit = unit or ("" if fields[plan.value].suffix else fields[plan.value].unit)
+            headings.append(f"{name} [{unit}]" if unit else name)
+        return headings
+
+    def _units(self, sensors: Codes, count: int) -> list[str]:
+        units = [""] * count
+        cells = [] if self.plan.unit is None else self.columns[self.plan.unit]
+        for line, sensor, unit in zip(self.lines, sensors.tolist(), cells, strict=False):
+            units[sensor] = units[sensor] or unit
+            if unit not in ("", units[sensor]):
+                raise InputError(
+                    f'{self.plan.sheet.place}, line {line}: a sensor\'s unit changes from "{units[sensor]}" '
+                    f'to "{unit}". Give each sensor one unit, and each quantity its own name.'
+                )
+        return units
+
+    def sheet(
+        self, form: str, leads: Sequence[tuple[str, Row]], sensors: Codes, rows: Callable[[], NumberedRows]
+    ) -> Sheet:
+        """Its rows have the `leads`, given as a heading and some cells, and then a cell for each sensor."""
+        source, headings = self.plan.sheet, self.headings(sensors)
+        samples: list[list[str]] = [[] for _ in headings]
+        for sensor, cell in zip(sensors.tolist(), self.columns[self.plan.value], strict=True):
+            if cell and len(samples[sensor]) < SAMPLE_ROWS:
+                samples[sensor].append(cell)
+        layout = known_layout(
+            [*(heading for heading, _ in leads), *headings],
+            [*(cells for _, cells in leads), *samples],
+            ";" if source.layout.fields[self.plan.value].decimal == "," else ",",
+        )
+        skipped = sorted(self._skipped)
+
+        def every_row() -> NumberedRows:
+            yield from rows()
+            yield from skipped
+
+        layout = replace(layout, title_rows=source.layout.title_rows)
+        blocks = partial(in_blocks, every_row)
+        return replace(source, form=f"{source.form}, {form}", layout=layout, blocks=blocks, follow=None)
