@@ -24,7 +24,8 @@ _ARCHIVE_START = re.compile(
     rb"PK\x03\x04|\x1f\x8b\x08|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|(?s:.{257})ustar[ \0]"
 )
 _EDGE_IMPULSE = re.compile(
-    r"""\s*\{(?:\s*"protected"\s*:|(?=.*"interval_ms")(?=.*"sensors")(?=.*"(?:payload|values)"))""", re.DOTALL
+    r"""[^{]{0,200}+\s*\{(?:\s*"protected"\s*:|(?=.*"interval_ms")(?=.*"sensors")(?=.*"(?:payload|values)"))""",
+    re.DOTALL,
 )
 _NOT_DATA = re.compile(r"[._]|~\$|(readme|license|licence|notes|requirements)\.", re.IGNORECASE)
 _BLOCK = 1 << 18  # also the longest line

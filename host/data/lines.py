@@ -40,6 +40,11 @@ def split_pairs(line: str) -> dict[str, str]:
     return pairs
 
 
+def has_numbers(line: str) -> bool:
+    """Whether a line may hold readings, with names or without."""
+    return is_bare(line) or Kind.NUMBER in map(kind_of, split_pairs(line[:LONGEST_LINE]).values())
+
+
 def is_bare(line: str) -> bool:
     """Whether a line holds numbers without names."""
     cells = re.split(r"[,;\t|]", line)

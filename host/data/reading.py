@@ -12,7 +12,7 @@ from fuzzynose.data.columns import choose_columns, gather, gather_climate, requi
 from fuzzynose.data.copies import group_recordings, group_rows
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
-from fuzzynose.data.importers import huerta, open_sheets
+from fuzzynose.data.importers import huerta, libsvm, open_sheets
 from fuzzynose.data.labels import Labels, read_labels
 from fuzzynose.data.parts import Part, read_part
 from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, time_order
@@ -121,6 +121,7 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     metadata = [file for file in files if huerta.is_metadata(file)]
     opened = {file: open_sheets(file, recipe.encoding) for file in files if file not in metadata}
     sheets = [sheet for some in opened.values() for sheet in some]
+    sheets = libsvm.with_every_input(sheets, [column.name for column in recipe.columns])
     headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.layout.header)
     planned = [(s, find_roles(s, name_columns(s, recipe, list(headers), tally), recipe)) for s in sheets]
     for sheet, roles in planned:

@@ -137,6 +137,12 @@ def test_libsvm_in_all_its_spellings(read, write):
     assert labels(dataset) == ["1", "-1", "1", "-1"] and open_sheets(file)[0].is_table
 
 
+def test_an_input_that_a_libsvm_file_never_mentions_is_0(read, write):
+    wide, narrow = write("1 1:1 3:5\n2 2:2\n", "a.svm"), write("# few\n1 1:4\n2 2:3\n", "b.svm")
+    assert read([wide, narrow]).values.tolist() == [[1, 0, 5], [0, 2, 0], [4, 0, 0], [0, 3, 0]]
+    assert read(narrow, read(wide).recipe).values.tolist() == [[4, 0, 0], [0, 3, 0]]
+
+
 def test_libsvm_may_count_from_0(read):
     assert headings(read("a 0:1 1:5\nb 1:2\n")) == ["feature0", "feature1"]
 
@@ -193,6 +199,7 @@ def test_edge_impulse_time_of_issue(write, iat, started_s):
     ("content", "message"),
     [
         (acquisition()[:-20], "damaged or cut off"),
+        ("// tea\n" + acquisition(), "damaged or cut off"),
         (acquisition()[:20], "damaged or cut off"),
         (acquisition(values=[[1, 2], [3]]), "entry 2 of"),
         (acquisition(values=[[1, [2]]]), "entry 1 of"),
@@ -378,6 +385,10 @@ def test_esphome_states(read, spelling, wrapping):
     assert headings(dataset) == ["CO2 [ppm]", "MQ-3: raw", "PM 2.5 [µg/m³]"]
     assert dataset.values.tolist() == [[400 + row * row, row % 3, row - row % 4] for row in range(8)]
     assert dataset.period_s == (5 if "{at}" in wrapping else None)
+
+
+def test_a_stray_log_entry_does_not_make_a_log_esphomes(read):
+    assert headings(read(CHATTER[3] + "\n" + "a: 1, b: 2\n" * 5, labelled=False)) == ["a", "b"]
 
 
 def test_an_esphome_log_without_readings_holds_no_data(write):

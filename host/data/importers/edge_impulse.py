@@ -26,9 +26,11 @@ def open_json(file: TextFile) -> list[Sheet] | None:
         if not is_expected:
             return None
         raise _broken(file, f"its JSON is damaged or cut off ({error})") from error
+    if not isinstance(document, dict):
+        return None
     if is_expected:
         return _recording(file, document)
-    return [] if isinstance(document, dict) and dict in map(type, document.values()) else None
+    return [] if dict in map(type, document.values()) else None
 
 
 def _broken(file: TextFile, cause: str) -> InputError:

@@ -8,7 +8,7 @@ from enum import IntEnum, auto
 from fuzzynose.data.cells import Kind, kind_of
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.importers.scans import Readings, no_readings, scans
-from fuzzynose.data.lines import LONGEST_LINE, is_bare, split_pairs, split_stamp
+from fuzzynose.data.lines import LONGEST_LINE, has_numbers, split_pairs, split_stamp
 from fuzzynose.data.names import split_heading
 from fuzzynose.data.sheets import Sheet, sheet_of_log
 from fuzzynose.data.units import seconds_in
@@ -43,7 +43,7 @@ _Sensor = tuple[_Source, str, str]  # with its component and its heading
 
 def open_esphome(file: TextFile, head: list[str]) -> list[Sheet] | None:
     entries = len(ENTRY.findall(file.start()))  # the compiler's output may come first
-    if not entries or entries < sum(is_bare(line) and not ENTRY.search(line) for line in head):
+    if not entries or entries < sum(not ENTRY.search(line) and has_numbers(line) for line in head):
         return None
     counts: Counter[_Sensor] = Counter()
     stamped = 0

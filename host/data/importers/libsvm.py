@@ -1,8 +1,10 @@
 """LIBSVM's and SVMlight's lines: a class, and then `index:value` for each input that is not 0."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import chain
+from pathlib import Path
 
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.sheets import MESSAGE, NumberedRows, Sheet, sheet_under
@@ -12,7 +14,11 @@ from fuzzynose.limits import MAX_SENSORS
 _HIGHEST_INDEX = 4 * MAX_SENSORS  # room for --columns to choose from; every index up to it becomes a column
 _LINE = re.compile(r"([^\s:]++)(?:\s++qid:\S++)?((?:\s++[0-9]++:[^\s:]++)*+)")
 _START = re.compile(r"\s*[^\s:]++(?:\s++qid:\S++)?\s++[0-9]++:[^\s:,;|]++(?:\s++[0-9]++:|\s*+(?:#|$))")
+_FORM = "LIBSVM"
+_INPUT = re.compile(r"feature([0-9]{1,4})")
 _WHOLE = re.compile(r"\+?(-?\d+)(?:\.0*)?")
+
+_Samples = Iterator[tuple[int, str, dict[int, str]]]  # line, class and cells; a comment has no class
 
 
 def open_libsvm(file: TextFile, head: list[str]) -> list[Sheet] | None:
@@ -22,18 +28,45 @@ def open_libsvm(file: TextFile, head: list[str]) -> list[Sheet] | None:
     indexes: set[int] = set()
     for _, _, cells in _samples(file):
         indexes.update(cells)
+    return _sheets(file.path, lambda: _samples(file), indexes) if indexes else None
+
+
+def with_every_input(sheets: Sequence[Sheet], wanted: Sequence[str]) -> list[Sheet]:
+    """An input that a file never mentions is 0 there, if another file has it or it is asked for by name."""
+
+    def indexes(names: Iterable[str]) -> list[int]:
+        return [int(match[1]) for match in map(_INPUT.fullmatch, names) if match]
+
+    ours = [sheet.layout.header for sheet in sheets if sheet.form == _FORM]
+    every = {index for index in indexes(chain(wanted, *ours)) if index <= _HIGHEST_INDEX}
+
+    def widened(sheet: Sheet) -> Sheet:
+        own = indexes(sheet.layout.header)
+        if sheet.form != _FORM or every <= set(own):
+            return sheet
+
+        def samples() -> _Samples:
+            for line, row in sheet.rows():
+                yield line, "" if row is MESSAGE else row[-1], dict(zip(own, row, strict=False))
+
+        (wider,) = _sheets(sheet.path, samples, every)
+        return replace(sheet, layout=wider.layout, blocks=wider.blocks)
+
+    return list(map(widened, sheets))
+
+
+def _sheets(path: Path, samples: Callable[[], _Samples], indexes: set[int]) -> list[Sheet]:
     columns = range(min(1, *indexes), max(indexes) + 1)
 
     def rows() -> NumberedRows:
-        for number, label, cells in _samples(file):
+        for number, label, cells in samples():
             yield number, [*(cells.get(index, "0") for index in columns), label] if label else MESSAGE
 
     headings = [*(f"feature{index}" for index in columns), "label"]
-    return [replace(sheet, is_table=True) for sheet in sheet_under(headings, file.path, "LIBSVM", rows)]
+    return [replace(sheet, is_table=True) for sheet in sheet_under(headings, path, _FORM, rows)]
 
 
-def _samples(file: TextFile) -> Iterator[tuple[int, str, dict[int, str]]]:
-    """Each line's number, class and cells. A comment has no class."""
+def _samples(file: TextFile) -> _Samples:
     for number, line in enumerate(file.lines(), 1):
         place, text = f"{file.path}, line {number}", line.partition("#")[0].strip()
         if not text:

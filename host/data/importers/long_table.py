@@ -146,7 +146,7 @@ class LongTable:
         cells = [] if self.plan.unit is None else self.columns[self.plan.unit]
         for line, sensor, unit in zip(self.lines, sensors.tolist(), cells, strict=False):
             units[sensor] = units[sensor] or unit
-            if unit not in ("", units[sensor]):
+            if unit and key(unit) != key(units[sensor]):
                 raise InputError(
                     f'{self.plan.sheet.place}, line {line}: a sensor\'s unit changes from "{units[sensor]}" '
                     f'to "{unit}". Give each sensor one unit, and each quantity its own name.'
