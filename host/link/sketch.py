@@ -22,6 +22,7 @@ from fuzzynose.text import printable
 
 _GREETING_S = 1.0
 _SILENCE_S = 300.0  # a sketch may well wait for its heaters without a word
+_NOTICE_S = 4.0  # before the user is told why nothing happens
 _LONGEST_LINE = 8192
 _QUOTED = 80  # characters
 _TRIAL_S, _TRIAL_LINES = 0.2, 20  # the form is looked for again after so long, or so many lines
@@ -90,7 +91,7 @@ class _Listener:
         self._connection = connection
         # The lines that came during the greeting have no times of their own, but may hold the header.
         self.early, self._pending = _split(connection.stray, math.nan)
-        self._last = ""
+        self.last = ""  # the latest line
         self._garbled: set[int] = set()
         self._unread: set[int] = set()
         self._deadline = self.now() + _SILENCE_S
@@ -113,9 +114,9 @@ class _Listener:
         if _is_garbled(data) and _is_garbled(self._pending or data):
             self._garbled.add(int(self.now()))
         elif data.strip(b"\0\r\n"):
-            self._last = lines[-1].text if lines else self._last
-            if len(self._pending) > _QUOTED and not self._last:
-                self._last = self._pending.decode(errors="replace")
+            self.last = lines[-1].text if lines else self.last
+            if len(self._pending) > _QUOTED and not self.last:
+                self.last = self._pending.decode(errors="replace")
             texts = [line.text for line in lines] or [self._pending.decode(errors="replace")]
             is_news = bool(lines) or bool(re.search(rb"\d", data))  # dots of progress are none
             if is_news and not all(is_warming(text) or ENTRY.search(text) for text in texts):
@@ -132,7 +133,7 @@ class _Listener:
                 f"({self._connection.heard[-8:].hex(' ')}). Set --baud to the sketch's Serial.begin rate."
             )
         if (len(self._unread) >= _UNREAD_SECONDS and not is_settled) or self.now() > self._deadline:
-            last = self._last or self._pending.decode(errors="replace")
+            last = self.last or self._pending.decode(errors="replace")
             seen = f" The last was {_quote(last)}." if last else ""
             raise DeviceError(
                 f"{name}: prints no lines of numbers that can be read.{seen} Print a line for each sample, "
@@ -140,11 +141,17 @@ class _Listener:
             )
 
 
-def _settle(listener: _Listener) -> Printout:
+def _settle(listener: _Listener, tell: Tell) -> Printout:
     """Listen until a few rows agree."""
     lines = deque(listener.early, maxlen=SAMPLE_ROWS)
     tried, fresh, latest, countdown = -math.inf, 0, -math.inf, ""
+    notice = listener.now() + _NOTICE_S
     while True:
+        if listener.now() > notice and listener.last and latest < 0:
+            tell(
+                f"Waiting for readings. So far the sketch has printed only lines such as {_quote(listener.last)}."
+            )
+            notice = math.inf
         arrived = listener.read(is_settled=False)
         if countdown and any(_words(line) == countdown for line in arrived):
             listener.be_patient(has_row=False)
@@ -178,7 +185,7 @@ def _is_countdown(rows: Sequence[Sequence[float]]) -> bool:
 
 
 def _rows(listener: _Listener, given: Sequence[str], tell: Tell) -> Iterator[Row]:
-    found = _settle(listener)
+    found = _settle(listener, tell)
     names = _names(found, given, tell)
     recent: dict[int, Line] = {}
 

@@ -170,6 +170,12 @@ def test_what_cannot_be_read_is_shown_within_seconds(piece, message, greets):
     assert port.seconds < 12
 
 
+def test_the_user_is_told_once_what_is_waited_for():
+    told = []
+    listen(Port(["Heaters on\n", *[""] * 60, *(f"{a},{b}\n" for a, b in VALUES)]), 5, tell=told.append)
+    assert len(told) == 1 and '"Heaters on"' in told[0]
+
+
 def test_a_fast_sketch_loses_no_rows():
     pieces = ["a,b\n", *(f"{a},{b}\n" for a, b in VALUES * 9)]
     assert listen(Port(pieces, 0.001), 300)[:2] == (["a", "b"], (VALUES * 9)[1:301])
