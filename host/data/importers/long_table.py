@@ -56,6 +56,7 @@ class Plan:
     def of(cls, sheet: Sheet, names: Sequence[int], value: int) -> "Plan":
         fields = sheet.layout.fields
         clocks = [i for i, field in enumerate(fields) if field.kind is Kind.STAMP and field.has_clock]
+        clocks.sort(key=lambda index: not is_clock(fields[index].name))  # `_time`, rather than `_start`
         clocks += [i for i, field in enumerate(fields) if field.kind is Kind.NUMBER and is_clock(field.name)]
         return cls(
             sheet, names, value, next(iter(find_fields(sheet, _UNITS)), None), next(iter(clocks), None)
