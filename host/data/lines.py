@@ -1,5 +1,6 @@
 """Lines as sketches print them: bare numbers or `name: value` pairs, perhaps after a time stamp."""
 
+import json
 import re
 from collections.abc import Sequence
 
@@ -10,9 +11,11 @@ LONGEST_LINE = 10_000  # that is searched for names
 
 _MONITOR_STAMP = re.compile(r"\s*(?:(\d\d:\d\d:\d\d(?:\.\d+)?) -?> ?|\[([\d:. T/-]*\d:\d[\d:.]*)\] ?)")
 _WITH_COMMA = r"[+-]?\d+,\d+(?![\d.]|,\d|\w* *[:=])"  # unless the comma leads to another value or name
+_WORDS = r"[^\s:=,;|]++(?: [^\W\d_]++){0,3}"  # such as `clean air`
 _PAIR = re.compile(
     rf"(?<!\w)([^\W\d][^:=,;|\t]{{0,80}}?) *[:=][ \t]*"
-    rf"({_WITH_COMMA}|{NUMBER}(?![\d.:]|x[\dA-Fa-f])|[^\s:=,;|]+(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
+    rf"({_WITH_COMMA}|{NUMBER}(?![\d.:]|x[\dA-Fa-f])|(?:nan|inf|ovf)(?= )"
+    rf"|{_WORDS}(?= *(?:[,;|\t]|$))|nan|inf|ovf)"
     r" ?([^\s\d:=,;|]+(?=[\s,;|]|$)(?! *[:=]))?"
 )
 _JSON_PUNCTUATION = re.compile(r"""[{}"]|(?<!\w)'|'(?!\w)""")  # or of a Python dict
@@ -30,6 +33,8 @@ def are_stamped(lines: Sequence[str]) -> bool:
 
 def split_pairs(line: str) -> dict[str, str]:
     """Headings to cells. A known unit after a value goes into the heading, as `name [unit]`."""
+    if flat := _flat_object(line):
+        return flat
     line = _JSON_PUNCTUATION.sub("", line).rstrip()
     pairs, position = {}, 0
     while match := _PAIR.search(line, position):
@@ -40,6 +45,20 @@ def split_pairs(line: str) -> dict[str, str]:
     return pairs
 
 
+def _flat_object(line: str) -> dict[str, str]:
+    """JSON says exactly where each name and value ends, whatever they hold. Empty for any other line."""
+    line = line.strip().removesuffix(",")
+    if not line.startswith("{") or "[" in line or line.count("{") > 1:
+        return {}
+    try:
+        found = json.loads(line, parse_int=str, parse_float=str, parse_constant=str)
+        pairs = {name: cell if isinstance(cell, str) else json.dumps(cell) for name, cell in found.items()}
+        "".join((*pairs, *pairs.values())).encode()  # JSON can spell half a character
+    except ValueError:
+        return {}
+    return pairs
+
+
 def has_numbers(line: str) -> bool:
     """Whether a line may hold readings, with names or without."""
     return is_bare(line) or Kind.NUMBER in map(kind_of, split_pairs(line[:LONGEST_LINE]).values())
@@ -47,6 +66,6 @@ def has_numbers(line: str) -> bool:
 
 def is_bare(line: str) -> bool:
     """Whether a line holds numbers without names."""
-    cells = re.split(r"[,;\t|]", line)
+    cells = re.split(r"[,;\t|]", line.replace('"', ""))
     words = [kind_of(word) for word in line.split()]
     return Kind.NUMBER in map(kind_of, cells) or 3 * words.count(Kind.NUMBER) > len(words)

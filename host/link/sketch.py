@@ -148,9 +148,7 @@ def _settle(listener: _Listener, tell: Tell) -> Printout:
     notice = listener.now() + _NOTICE_S
     while True:
         if listener.now() > notice and listener.last and latest < 0:
-            tell(
-                f"Waiting for readings. So far the sketch has printed only lines such as {_quote(listener.last)}."
-            )
+            tell(f"Waiting for readings. The sketch's latest line is {_quote(listener.last)}.")
             notice = math.inf
         arrived = listener.read(is_settled=False)
         if countdown and any(_words(line) == countdown for line in arrived):

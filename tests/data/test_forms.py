@@ -219,6 +219,18 @@ def test_a_separator_within_quotes_is_none(read, label):
     assert_array_equal(dataset.values, [row[:2] for row in ROWS])
 
 
+@pytest.mark.parametrize(
+    ("line", "label", "period_s"),
+    [
+        ("a: {0}, label: red wine", "red wine", None),
+        ('{{"at": "2031-03-04T09:00:0{0}", "a": {0}, "label": "caf\\u00e9, 2 cups"}}', "café, 2 cups", 1),
+    ],
+)
+def test_a_value_among_pairs_is_read_whole(read, line, label, period_s):
+    dataset = read("".join(line.format(n) + "\n" for n in range(6)), columns=["a"])
+    assert (dataset.classes, dataset.period_s) == ((label,), period_s)
+
+
 def test_one_column_of_decimal_commas_before_a_semicolon(read):
     assert read("gas;\n1,5;\n2,25;\n1,75;\n").values.tolist() == [[1.5], [2.25], [1.75]]
 

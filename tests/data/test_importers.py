@@ -117,6 +117,8 @@ def test_what_is_no_table_is_passed_over_and_counted(read, write, content):
     ("content", "rows"),
     [
         ("".join(f"The gas level is {300 + n * n % 7} now\n" for n in range(5)), 5),
+        ("Made in the shed\nwith two old sensors\non a wet day\na;b\n1,5;2\n", 1),
+        ('Ro = 9.8 kohm\n"a","b"\n"1","2"\n"3","1"\n', 2),
         ("Made in the shed\nwith two old sensors\na,b\n1,2\n3,1\n", 2),
         ("colour,label\ndark red wine,old\nvery pale ale,new\ndark red wine,old\nvery pale ale,new\n", 4),
         ("hue shape size label\nred round big apple\nred long big pepper\nred round wee apple\n", 3),

@@ -20,9 +20,17 @@ def pass_over_prose(_: TextFile, head: list[str]) -> list[Sheet] | None:
     lines = [line for line in lines if any(map(str.isalnum, line))]
     if not any(map(_SENTENCE.search, lines)) or _is_table_of_words(lines):
         return None
+    if _is_row(lines[-1]):
+        return None  # the sentences are the titles of a short table
     patterns = Counter(map(_pattern, lines))
     sentences = sum(count == 1 and bool(_SENTENCE.search(pattern)) for pattern, count in patterns.items())
     return [] if sentences and max(patterns.values()) < min(max(sentences, 2), _SURELY_ROWS) else None
+
+
+def _is_row(line: str) -> bool:
+    """It has several numbers, and more of them than of words."""
+    kinds = [kind_of(cell) for cell in re.split(r'[,;|" ]', line)]
+    return kinds.count(Kind.NUMBER) > max(kinds.count(Kind.TEXT), 1)
 
 
 def _pattern(line: str) -> str:
