@@ -13,6 +13,7 @@ import warnings
 from contextlib import suppress
 from pathlib import Path
 from unittest.mock import patch
+from zipfile import ZipFile
 
 import atheris
 import openpyxl
@@ -33,14 +34,25 @@ def folder(name):
     return [path.read_bytes() for path in sorted((samples.INPUTS / name).iterdir())]
 
 
-def workbook():
+def workbook_parts():
     book, saved = openpyxl.Workbook(), io.BytesIO()
-    for row in (forms.HEADER, *forms.ROWS):
+    for row in (forms.HEADER, *forms.ROWS[4:8]):
         book.active.append(row)
     book.save(saved)
+    with ZipFile(saved) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
+
+
+def in_workbook(sheet):
+    """Damage to the archive itself would get no further than its checksums."""
+    saved = io.BytesIO()
+    with ZipFile(saved, "w") as archive:
+        for name, part in (PARTS | {SHEET: sheet}).items():
+            archive.writestr(name, part)
     return saved.getvalue()
 
 
+PARTS, SHEET = workbook_parts(), "xl/worksheets/sheet1.xml"
 LONG_HEADERS = ("sensor,value,label", "id,timestamp,name,value,unit", "sample,elapsed [s],channel,value")
 STATES = "".join(
     f"[09:00:0{n}]{form.format('CO2', n, 'ppm')}\n" for form in samples.STATES.values() for n in range(4)
@@ -55,7 +67,7 @@ IMPORTERS = {
     "esphome": (".log", [*folder("esphome-log"), STATES + "\n".join(samples.CHATTER)]),
     "home_assistant": (".csv", [*folder("home-assistant"), samples.history(a={0: 1, 9: 2}, b={5: "on"})]),
     "by_sensor": (".csv", [samples.long_table(header, samples.LONG[:12]) for header in LONG_HEADERS]),
-    "workbook": (".xlsx", [workbook()]),
+    "workbook": (".xlsx", [PARTS[SHEET]]),
     "sketch": ("", [*forms.FORMS.values(), *folder("sketch-lines"), STATES]),
 }
 
@@ -82,7 +94,7 @@ def main():
     def try_one(data):
         with suppress(InputError, DeviceError):
             if suffix:
-                file.write_bytes(data)
+                file.write_bytes(in_workbook(data) if suffix == ".xlsx" else data)
                 read_dataset([file], labelled=len(data) % 2 == 0)
             else:
                 listen(data)
