@@ -11,7 +11,7 @@ from fuzzynose.data.behaviour import assign_roles
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
-from fuzzynose.data.importers import huerta, open_sheets
+from fuzzynose.data.importers import huerta, libsvm, open_sheets
 from fuzzynose.data.importers.one_hot import take_one_hot
 from fuzzynose.data.labels import Labels, read_labels, require_labels_with_readings
 from fuzzynose.data.markers import blank_markers, find_markers
@@ -140,6 +140,7 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
         if file not in metadata
     }
     sheets = [sheet for some in opened.values() for sheet in some]
+    sheets = libsvm.with_every_input(sheets, [column.name for column in recipe.columns])
     headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.layout.header)
     planned = [(s, find_roles(s, name_columns(s, recipe, list(headers), tally), recipe)) for s in sheets]
     for sheet, roles in planned:

@@ -161,7 +161,7 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             reasons[index] = TIME
             clocks += [index] * (field.kind is Kind.NUMBER)
         elif (keys[index] in ROW_NUMBERS and (keys[index] != "no" or is_rising)) or (
-            names[index] == numbered_name(0) and (is_rising or bool(sheet.layout.header))
+            names[index] == numbered_name(0) and (is_rising or (bool(sheet.layout.header) and not field.name))
         ):
             reasons[index] = ROW_NUMBER
         elif is_rising and may_count(names[index]):
