@@ -87,6 +87,7 @@ static bool obey(uint8_t kind, uint8_t argument)
     if (kind == KIND_PROBE) return true;
 #endif
 #if NOSE_BASELINE_COUNT
+    if (kind == KIND_LEVELS) return baseline_known;
     if (kind == KIND_BASELINE) {
         baseline_take(argument, wire_length > 3 && wire_bytes[3]);
         return true;
@@ -138,6 +139,9 @@ static void answer(void)
         wire_put_bytes(&replay_totals, sizeof replay_totals);
     }
     if (NOSE_BASELINE_COUNT && kind == KIND_BASELINE) wire_put_u8(1); /* the air will be checked */
+#if NOSE_BASELINE_COUNT
+    if (kind == KIND_LEVELS) wire_put_bytes(baseline_levels, sizeof baseline_levels);
+#endif
     if (kind == KIND_NAME) text_put_name(argument, wire_bytes[3]);
 #ifdef RIG_DESCRIPTION
     if (kind == KIND_PROBE) sensors_probe(argument, wire_get_u16(3));

@@ -11,7 +11,8 @@ enum kind {
     KIND_DAMAGED,
     KIND_SAMPLE,
 
-    KIND_PROBE = 0x0F, /* only firmware for recording has it */
+    KIND_LEVELS = 0x0E,
+    KIND_PROBE, /* only firmware for recording has it */
     KIND_HELLO,
     KIND_LIVE,
     KIND_NAME,

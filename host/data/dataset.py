@@ -11,6 +11,7 @@ from pydantic import PositiveFloat
 from fuzzynose.schema import Frozen
 
 UNLABELLED = -1
+SHORTEST_STREAM = 16  # rows; shorter recordings get no running features
 
 _Scalar = TypeVar("_Scalar", bound=np.generic)
 

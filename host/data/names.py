@@ -28,6 +28,7 @@ _CLOCKS = _words(
     "time timestamp datetime elapsed uptime epoch unixtime ts clock zeit tiempo waktu temps hora"
 )
 _OF_A_PART = _words("mq tgs a b pin analog sensor gas value")  # unlike the "co" of mq135_co2
+NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan")  # in a column of words
 _CLIMATE = {
     "temperature": r"temp|temperature?|temperatura|tempc|tempf|suhu|degrees|celsius|fahrenheit",
     "humidity": r"hum|humd|humi|humid|humidity|rh|humedad|umidade|kelembaban|kelembapan|(luft)?feuchte",

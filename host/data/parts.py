@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzynose.data.cells import Kind
 from fuzzynose.data.dataset import Recipe
-from fuzzynose.data.names import clock_tick, find, tidy
+from fuzzynose.data.names import NO_TEXT, clock_tick, find, tidy
 from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Sheet
 from fuzzynose.data.table import Cells, Codes, Floats, Table, read_table
@@ -17,7 +17,6 @@ from fuzzynose.data.times import epoch_tick, stamp_seconds, usual_step
 
 _PAUSE_S, _PAUSE_STEPS = 1800, 100  # a gap longer than both ends a recording
 _RESTART_STEPS = 16  # a clock that falls back further, and no more often, has started afresh
-_NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan")
 
 
 @dataclass(frozen=True)
@@ -39,7 +38,7 @@ class Words:
         whole = (
             text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text for text in texts
         )
-        codes = [-1 if text in _NO_TEXT else found.setdefault(text, len(found)) for text in whole]
+        codes = [-1 if text in NO_TEXT else found.setdefault(text, len(found)) for text in whole]
         return cls(np.array(codes, np.int32)[cells.codes], list(found))
 
     def counts(self) -> Counter[str]:

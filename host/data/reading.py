@@ -11,11 +11,12 @@ from fuzzynose.data.behaviour import assign_roles
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
+from fuzzynose.data.grouping.moments import find_days
+from fuzzynose.data.grouping.together import group_together
 from fuzzynose.data.importers import huerta, libsvm, open_sheets
 from fuzzynose.data.importers.one_hot import take_one_hot
 from fuzzynose.data.labels import Labels, read_labels, require_labels_with_readings
 from fuzzynose.data.markers import blank_markers, find_markers
-from fuzzynose.data.moments import find_days
 from fuzzynose.data.parts import Part, pieces_of, read_part
 from fuzzynose.data.period import Period, find_period
 from fuzzynose.data.recorded import open_recorded
@@ -26,7 +27,6 @@ from fuzzynose.data.sheets import Sheet
 from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.data.times import usual_step
-from fuzzynose.data.together import group_together
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
 from fuzzynose.text import counted
@@ -135,7 +135,9 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     require_row_limit(files)
     metadata = [file for file in files if huerta.is_metadata(file)]
     opened = {
-        file: open_sheets(file, recipe.encoding) if (own := open_recorded(file)) is None else own
+        file: open_sheets(file, recipe.encoding, recipe.period_s)
+        if (own := open_recorded(file)) is None
+        else own
         for file in files
         if file not in metadata
     }

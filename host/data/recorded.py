@@ -14,14 +14,14 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from fuzzynose.data.cells import Kind
-from fuzzynose.data.layout import SAMPLE_ROWS, Field, Layout, Row, find_layout
+from fuzzynose.data.layout import Field, Layout, Row
 from fuzzynose.data.names import split_heading
 from fuzzynose.data.sheets import Block, Sheet
 from fuzzynose.errors import InputError
@@ -75,16 +75,15 @@ def open_recorded(path: Path) -> list[Sheet] | None:
         with path.open("rb") as file:
             head = _read_head(path, file)
             offset = file.tell()
-            sample = _check_rows(file, len(head.header)) if head.header else []
+            if not (head.header and _has_rows(file, len(head.header))):
+                return []
     except _Foreign:
         return None
-    if not sample:
-        return []
     sheet = Sheet(
         path,
         "",
         "fuzzynose recordings",
-        _layout(path, head.header, sample),
+        _layout(head.header),
         partial(_blocks, path, offset, head.lines + 1),
         started_s=head.started.replace(tzinfo=UTC).timestamp() if head.started else None,
     )
@@ -166,25 +165,19 @@ def _cells(text: str) -> list[list[str]]:
     return [list(map(_unguarded, row)) for row in rows] if "'" in text else rows
 
 
-def _check_rows(file: BinaryIO, width: int) -> list[list[str]]:
-    """Checks them all, and returns the first few."""
+def _has_rows(file: BinaryIO, width: int) -> bool:
+    """Checks them all. The first is at 0 s."""
     rows = re.compile(rf"(?:{_NUMBER},{_TEXT}(?:,(?:{_NUMBER}|-?inf)?){{{width - 2}}}\n)*+")
-    sample: list[list[str]] = []
+    opening = ""
     for text, _ in _runs_of_lines(file):
-        if not rows.fullmatch(text):
+        opening = opening or text[:2]
+        if not rows.fullmatch(text) or opening not in ("", "0,"):
             raise _Foreign
-        sample = sample or _cells(text)[:SAMPLE_ROWS]
-    if sample and sample[0][0] != "0":
-        raise _Foreign
-    return sample
+    return bool(opening)
 
 
-def _layout(path: Path, header: Row, sample: Sequence[Row]) -> Layout:
+def _layout(header: Row) -> Layout:
     fields = [Field(*split_heading(heading), Kind.NUMBER) for heading in header]
-    # A sketch may print a count beside its sensors. Only the numbers can show that.
-    numbers = find_layout(str(path), [header, *([row[0], "", *row[2:]] for row in sample)], ",")
-    for index, found in enumerate(numbers.fields if numbers else ()):
-        fields[index] = replace(fields[index], is_counter=found.is_counter, is_unique=found.is_unique)
     fields[1] = Field(LABEL, "", Kind.TEXT)
     return Layout(tuple(fields), tuple(header), first_row=0, title_rows=0, least_width=len(fields))
 

@@ -3,13 +3,13 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.clumps import Links, near_copies
+from fuzzynose.data.dataset import SHORTEST_STREAM
+from fuzzynose.data.grouping.clumps import Links, near_copies
 from fuzzynose.data.table import Codes, Floats
 
 Labels = NDArray[np.int16]
 
 LONG_RUN = 8  # rows of one label
-_STREAMED_ROWS = 16  # shorter recordings get no running features, so nothing hangs on what they are
 _LAGS = range(4, 17)  # beyond a sample's repeats, and up to a round of sensors or heater steps
 _ALIKE = 0.85  # neighbours' distance over that of any two rows of a class
 _NEAR_COPIES = 0.3
@@ -28,7 +28,7 @@ def looks_like_series(
     runs = label_runs(labels, pieces)
     is_in_runs = len(runs) >= LONG_RUN * (runs[-1] + 1)
     if is_cut and (
-        labels.max() < 1 or 1 < np.median(np.unique(pieces, return_counts=True)[1]) < _STREAMED_ROWS
+        labels.max() < 1 or 1 < np.median(np.unique(pieces, return_counts=True)[1]) < SHORTEST_STREAM
     ):
         return True
     if is_timed:

@@ -1,15 +1,20 @@
 """Measuring a board's channels, pins and I2C bus."""
 
+import math
+import struct
 from dataclasses import dataclass, field
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic import ValidationError
 
+from fuzzynose.errors import DeviceError
 from fuzzynose.link.board import Board
-from fuzzynose.link.probes import ask, last_read, rig_of, unpack
-from fuzzynose.link.protocol import Probe
+from fuzzynose.link.connection import Refused
+from fuzzynose.link.protocol import SENSOR_FAILED, Kind, Probe
 from fuzzynose.link.samples import Gap, Sample, samples
+from fuzzynose.project.tables import target_of
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.sources import Source
 from fuzzynose.rig.wiring import claimed_pins
@@ -52,7 +57,7 @@ class Survey:
 
 
 def survey(board: Board) -> Survey:
-    result = Survey(rig=rig_of(board))
+    result = Survey(rig=_rig_of(board))
     _watch(board, result)
     if rig := result.rig:
         # The pins come before the bus, whose pull-ups stay on.
@@ -61,14 +66,38 @@ def survey(board: Board) -> Survey:
         free = [pin for pin in hardware.analog if pin not in claimed and pin not in rig.bus_pins]
         result.pins = {pin: _probe_pin(board, rig, pin) for pin in (*own, *free)}
         if not claimed & set(hardware.i2c):
-            result.addresses = [each for each in _ADDRESSES if ask(board, Probe.I2C, each) == b"\1"]
+            result.addresses = [each for each in _ADDRESSES if _ask(board, Probe.I2C, each) == b"\1"]
     return result
 
 
+def _ask(board: Board, probe: Probe, which: int = 0) -> bytes:
+    return board.connection.ask(Kind.PROBE, probe, *which.to_bytes(2, "little"))
+
+
+def _unpack(board: Board, layout: str, reply: bytes) -> tuple[int, ...]:
+    try:
+        return struct.unpack(layout, reply)
+    except struct.error as error:
+        raise DeviceError(
+            f"{board.name}: sent a reply that makes no sense. Run `fuzzynose flash`."
+        ) from error
+
+
+def _rig_of(board: Board) -> Rig | None:
+    """None unless it has firmware for recording that this version can read."""
+    text = b""
+    try:
+        while len(text) < 0xFF00 and (part := _ask(board, Probe.RIG, len(text))):
+            text += part
+        return Rig.model_validate_json(text)
+    except (Refused, ValidationError):
+        return None
+
+
 def _watch(board: Board, result: Survey) -> None:
-    rig, raw = result.rig, list[dict[str, float]]()
+    rig, raw = result.rig, list[tuple[int, ...]]()
     is_slow = board.identity.period_ms > _SLOW_PERIOD_MS
-    hurry = partial(ask, board, Probe.SWEEP) if rig and is_slow else None
+    hurry = partial(_ask, board, Probe.SWEEP) if rig and is_slow else None
     if not rig and board.identity.period_ms > _LONGEST_PERIOD_MS:
         return
     for event in samples(board, wait=False, prompt=hurry):
@@ -81,16 +110,27 @@ def _watch(board: Board, result: Survey) -> None:
             continue
         result.samples.append(event)
         if rig:
-            raw.append(last_read(board, rig))
+            raw.append(_unpack(board, f"<{len(rig.channels)}i", _ask(board, Probe.RAW)))
         if event.time_s >= _UNTIL_S:
             break
     if rig and raw:
-        analog = (channel.name for channel in rig.channels if channel.is_analog)
-        result.millivolts = {name: np.array([each[name] for each in raw]) for name in analog}
+        result.millivolts = _millivolts(rig, np.array(raw))
+
+
+def _millivolts(rig: Rig, raw: NDArray[np.int64]) -> dict[str, Floats]:
+    """`raw` is samples x channels, as the drivers read them."""
+    found = {}
+    for channel, column in zip(rig.channels, raw.T, strict=True):
+        if channel.is_analog:
+            step_mv = rig.converter(channel).step_mv / target_of(rig, channel).samples
+            found[channel.name] = np.where(column == SENSOR_FAILED, math.nan, step_mv * column)
+    return found
 
 
 def _probe_pin(board: Board, rig: Rig, pin: str) -> PinProbe:
     has_pull_up = pin in rig.hardware.digital  # pins that are only inputs have none
-    replies = [ask(board, Probe.PIN, rig.hardware.analog[pin] | has_pull_up << 8) for _ in range(_PIN_PROBES)]
-    steps = np.array([unpack(board, "<2H", reply) for reply in replies])
+    replies = [
+        _ask(board, Probe.PIN, rig.hardware.analog[pin] | has_pull_up << 8) for _ in range(_PIN_PROBES)
+    ]
+    steps = np.array([_unpack(board, "<2H", reply) for reply in replies])
     return PinProbe(*(rig.hardware.converter.step_mv * steps.T))

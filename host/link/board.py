@@ -1,5 +1,6 @@
 """A board that runs fuzzynose's firmware: who it is, and the mode that it is in."""
 
+import math
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import cached_property, partial
@@ -7,7 +8,7 @@ from functools import cached_property, partial
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError
-from fuzzynose.link.connection import PATIENCE_S, Connection
+from fuzzynose.link.connection import PATIENCE_S, Connection, Refused
 from fuzzynose.link.ports import find_port, open_serial
 from fuzzynose.link.protocol import (
     BAUD,
@@ -63,6 +64,16 @@ class Board:
         """The model's, and then those that were taught."""
         names = (self._name(NameOf.CLASS, i) for i in range(self.identity.score_count))
         return tuple(filter(None, names))
+
+    def baseline(self) -> dict[str, float]:
+        """R0 in ohms, by log-ratio channel. Empty if it has none, or firmware that does not tell."""
+        try:
+            reply = self.connection.ask(Kind.LEVELS)
+        except Refused:
+            return {}
+        names = (channel.name for channel in self.channels if channel.is_log_ratio)
+        levels = (int.from_bytes(reply[at : at + 2], "little", signed=True) for at in range(0, len(reply), 4))
+        return {name: math.exp(level / 1000) for name, level in zip(names, levels, strict=False)}
 
     def forget_names(self) -> None:
         for name in ("channels", "inputs", "classes"):

@@ -1,17 +1,13 @@
 """A board with fuzzynose's firmware, as the source of a recording."""
 
 from collections.abc import Iterator
-from functools import cached_property
 
 from fuzzynose.link.board import Board
-from fuzzynose.link.held_baseline import held_baseline
-from fuzzynose.link.probes import rig_of
 from fuzzynose.link.protocol import Mode
 from fuzzynose.link.record import Row, Source
 from fuzzynose.link.recording import heading
 from fuzzynose.link.samples import Air, Hindrance, Sample
 from fuzzynose.link.waiting import UNSETTLED, Tell, attended_samples, objection_to, refusal, take_baseline
-from fuzzynose.rig.model import Rig
 
 _WAIT_STEPS = 34  # samples a second or more apart: the board has by then judged a whole window of 16
 _MOST_WAITS = 18  # for air that is moving: ten minutes, at a sample a second
@@ -34,10 +30,6 @@ class _Feed:
         self._samples = attended_samples(board, tell)
         self._is_ready = False
 
-    @cached_property
-    def _rig(self) -> Rig | None:
-        return rig_of(self._board)
-
     def _get_ready(self) -> None:
         """Waits until the heaters are warm, and takes a baseline if the board needs one and has none."""
         if self._is_ready:
@@ -49,11 +41,9 @@ class _Feed:
         self._is_ready = True
 
     def baseline(self) -> dict[str, float]:
-        """Empty unless the board has firmware for recording. Four digits are as many as it keeps."""
-        if not any(channel.is_log_ratio for channel in self._board.channels) or not self._rig:
-            return {}
+        """Four digits are as many as the board keeps."""
         self._get_ready()
-        held = held_baseline(self._board, self._rig, self._samples)
+        held = self._board.baseline()
         return {heading(name, "kOhm"): float(f"{ohms / 1000:.4g}") for name, ohms in held.items()}
 
     def rows(self) -> Iterator[Row]:

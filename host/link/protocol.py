@@ -21,6 +21,7 @@ class Kind(IntEnum):
     REFUSED = 0x01
     DAMAGED = 0x02
     SAMPLE = 0x03
+    LEVELS = 0x0E
     PROBE = 0x0F
     HELLO = 0x10
     LIVE = 0x11

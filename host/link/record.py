@@ -7,6 +7,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzynose.data.names import NO_TEXT
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.limits import MAX_NAME_BYTES
 from fuzzynose.link.recording import Recording
@@ -66,6 +67,8 @@ def require_class_name(smell: str) -> None:
             f"{smell[:40]!r}: a class's name is up to {MAX_NAME_BYTES} bytes of printable text, "
             "with no space at either end. Choose another."
         )
+    if smell in NO_TEXT:
+        raise InputError(f'"{smell}": stands for a missing label in a file. Choose another name.')
 
 
 class _Run:

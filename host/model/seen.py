@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from fuzzynose.codegen.program import Program, encode
-from fuzzynose.data.copies import row_hashes, window_hashes
 from fuzzynose.data.dataset import Dataset
+from fuzzynose.data.grouping.copies import row_hashes, window_hashes
 from fuzzynose.schema import Frozen
 
 _WINDOW = 8  # rows

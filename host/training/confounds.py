@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 from sklearn.neighbors import NearestNeighbors
 from sklearn.tree import DecisionTreeClassifier
 
-from fuzzynose.data.clumps import standardised
 from fuzzynose.data.dataset import UNLABELLED, Dataset
-from fuzzynose.data.sittings import WHAT_TO_RECORD
+from fuzzynose.data.grouping.clumps import standardised
+from fuzzynose.data.grouping.sittings import WHAT_TO_RECORD
 from fuzzynose.training.folds import Folds
 
 _MOST_ROWS = 20_000

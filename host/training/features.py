@@ -22,7 +22,7 @@ from fuzzynose.codegen.signals import (
     Reading,
     Signal,
 )
-from fuzzynose.data.dataset import Dataset
+from fuzzynose.data.dataset import SHORTEST_STREAM, Dataset
 from fuzzynose.training.humidity import find_climate, fit_filter
 from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice
 
@@ -36,7 +36,6 @@ FEATURES_A_SENSOR = {
     "rs+fs": 2,
 }
 _FEATURES_WITH_PAIRS = 112  # differences between sensors are added up to this many features in all
-_SHORTEST_RECORDING = 16
 _SPARE_OCTAVES = 2  # in the level of a logarithmic input, beyond its training range
 _SAMPLE_ROWS = 200_000
 
@@ -50,7 +49,8 @@ class FeatureSet:
 
 def suits_streaming(dataset: Dataset) -> bool:
     """Whether a usual recording lasts well beyond the shortest warm-up."""
-    return dataset.is_series and float(np.median(np.bincount(dataset.recordings))) >= _SHORTEST_RECORDING
+    lengths = np.diff(np.flatnonzero(dataset.starts), append=len(dataset.labels))
+    return dataset.is_series and float(np.median(lengths)) >= SHORTEST_STREAM
 
 
 def time_scale(dataset: Dataset) -> int:

@@ -86,7 +86,10 @@ def _require_trainable(dataset: Dataset) -> None:
 
 def _cautions(dataset: Dataset, folds: Folds, evaluation: Evaluation) -> Iterator[str]:
     if unscored := int(dataset.is_usable.sum()) - evaluation.rows:
-        yield f"Not scored, for lack of an input: {counted(unscored, 'row')}. On a board each is a fault."
+        yield (
+            f"Not scored, since an input is missing or out of range: {counted(unscored, 'row')}. "
+            "On a board each is a fault."
+        )
     if dataset.is_series and folds.count < MAX_FOLDS:
         yield (
             f"With at most {counted(folds.count, 'recording')} a class, the confidence and the share called "

@@ -215,3 +215,24 @@ def test_the_times_at_which_files_were_saved_tell_their_order(read, tmp_path):
         for turn, index in enumerate(order):
             os.utime(files[index], (0, 1_800_000_000 + 200 * turn))
         assert bool(read(tmp_path).cautions) == is_confounded
+
+
+@pytest.mark.parametrize(("encoding", "name"), [("cp1251", "кофе"), ("gbk", "咖啡"), ("cp1252", "été")])
+def test_a_class_that_may_be_garbled_stops_and_names_the_option(cli, tmp_path, encoding, name):
+    rows = "".join(f"{level},{name if level > 500 else 'air'}\n" for level in NOISE)
+    path, model = tmp_path / "t.csv", tmp_path / "m.json"
+    path.write_bytes(f"s1,label\n{rows}".encode(encoding))
+    assert "--encoding" in cli("train", path, "-o", model).err and not model.exists()
+    assert "not an encoding" in cli("inspect", path, "--encoding", "base64").err
+    assert cli("train", path, "--model", "lamda", "-o", model, "--encoding", encoding).status == 0
+    for saved_as in (encoding, "utf-8"):
+        path.write_bytes(f"s1,label\n{rows}".encode(saved_as))
+        assert json.loads(cli("evaluate", model, path, "--json").out)["classes"] == ["air", name]
+
+
+def test_a_history_is_held_to_the_period_that_is_asked_for(read):
+    assert len(read(INPUTS / "home-assistant", period_s=30).values) == 29
+
+
+def test_the_unnamed_numbers_of_a_sketch_are_all_sensors(read):
+    assert names(read("time [s],label,column1,column2\n0,air,5,9\n1,gin,7,3\n")) == ["column1", "column2"]

@@ -24,6 +24,7 @@ from fuzzynose.link.board import connect
 from fuzzynose.link.board_source import board_source
 from fuzzynose.link.connection import Connection
 from fuzzynose.link.guide import TerminalGuide
+from fuzzynose.link.protocol import Kind
 from fuzzynose.link.record import Row, Source, Timing, record, require_class_name
 from fuzzynose.link.recording import Recording, recordings_of
 from fuzzynose.link.sketch import board_or_sketch, sketch_source
@@ -298,10 +299,21 @@ def test_the_baseline_that_the_board_holds_is_stored_whatever_it_smells(tmp_path
     assert baseline_of(path) == pytest.approx({"mq3 [kOhm]": 41.2, "mq2 [kOhm]": 90}, rel=0.005)
 
 
-def test_firmware_that_cannot_be_probed_records_with_no_baseline(bench, tmp_path):
+def test_a_board_that_holds_a_model_tells_its_baseline_too(bench, tmp_path):
+    line = bench(noses.program(), noses.rig("log-ratio"))
+    line.sense(AIR)
+    path = run(tmp_path, board_source(line.board(), print, force=True))
+    assert len(baseline_of(path)) == len(AIR)
+
+
+def test_firmware_that_tells_no_baseline_still_records(bench, tmp_path, monkeypatch):
     line = bench(None, noses.rig("log-ratio"))
     line.sense(AIR)
-    path = run(tmp_path, board_source(line.board(), print))
+    board = line.board()
+    ask = board.connection.ask
+    unknown = {Kind.LEVELS: Kind.READ}  # which this firmware refuses
+    monkeypatch.setattr(board.connection, "ask", lambda kind, *a, **k: ask(unknown.get(kind, kind), *a, **k))
+    path = run(tmp_path, board_source(board, print))
     assert baseline_of(path) == {} and open_recorded(path)[0].started_s
 
 

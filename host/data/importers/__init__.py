@@ -27,32 +27,28 @@ _LINE_FORMATS: tuple[Callable[[TextFile, list[str]], list[Sheet] | None], ...] =
     open_pairs,
     open_delimited,
 )
-# Tables of another shape, in whichever format they were saved. Each returns None for any other table.
-_SHAPES: tuple[Callable[[Sheet], Sheet | None], ...] = (
-    with_a_column_an_entity,
-    with_a_column_a_sensor,
-)
 
 
-def open_sheets(path: Path, encoding: str | None = None) -> list[Sheet]:
-    """The tables in a file; none if it holds no data."""
+def open_sheets(path: Path, encoding: str | None = None, period_s: float | None = None) -> list[Sheet]:
+    """The tables in a file; none if it holds no data. `period_s` serves a format that has none of its own."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        return list(map(_reshaped, open_workbook(path)))
+        return [_reshaped(sheet, period_s) for sheet in open_workbook(path)]
     require_readable(path)
     file = TextFile.open(path, encoding)
     sheets = open_json(file)
-    sheets = open_lines(file) if sheets is None else sheets
+    sheets = open_lines(file, period_s) if sheets is None else sheets
     return [replace(sheet, is_encoding_guessed=file.is_encoding_guessed) for sheet in sheets]
 
 
-def open_lines(file: TextFile) -> list[Sheet]:
+def open_lines(file: TextFile, period_s: float | None = None) -> list[Sheet]:
     """The table in lines of text, be they a file's or a sketch's."""
     head = file.head(SAMPLE_ROWS)
     if len(re.findall(r"[\x01-\x08\x0e-\x1f\ufffd]", "".join(head[:20]))) > 50:
         raise InputError(f"{file.path}: is not text. Save it as CSV or xlsx.")
     sheets = next(found for importer in _LINE_FORMATS if (found := importer(file, head)) is not None)
-    return list(map(_reshaped, sheets))
+    return [_reshaped(sheet, period_s) for sheet in sheets]
 
 
-def _reshaped(sheet: Sheet) -> Sheet:
-    return next(filter(None, (reshape(sheet) for reshape in _SHAPES)), sheet)
+def _reshaped(sheet: Sheet, period_s: float | None) -> Sheet:
+    """Tables of another shape come in any of the formats."""
+    return with_a_column_an_entity(sheet, period_s) or with_a_column_a_sensor(sheet) or sheet

@@ -18,7 +18,7 @@ _LATE = 0.1  # of a step: a state that comes so much after a tick still belongs 
 _LONGEST_HOLD = 100  # steps in which nothing changes; a longer silence is a pause, and gets no rows
 
 
-def with_a_column_an_entity(sheet: Sheet) -> Sheet | None:
+def with_a_column_an_entity(sheet: Sheet, period_s: float | None) -> Sheet | None:
     entity, state, clock = (find_fields(sheet, keys) for keys in (["entityid"], ["state"], _CLOCKS))
     if not (entity and state and clock):
         return None
@@ -30,7 +30,7 @@ def with_a_column_an_entity(sheet: Sheet) -> Sheet | None:
             "Download the history again, and use it as it comes."
         )
     entities, seconds = table.sensors(), table.seconds
-    step = _step(seconds[entities == np.bincount(entities).argmax()])
+    step = period_s or _step(seconds[entities == np.bincount(entities).argmax()])
     firsts = np.full(entities.max() + 1, np.inf)
     np.minimum.at(firsts, entities, seconds)
     start = firsts[firsts - firsts.min() < step].max()

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.copies import stretch_means
+from fuzzynose.data.grouping.copies import stretch_means
 from fuzzynose.data.table import Floats
 
 Indexes = NDArray[np.intp]

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.clumps import connected
-from fuzzynose.data.copies import links_of_equal, stretch_means
 from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class
-from fuzzynose.data.moments import Moments
+from fuzzynose.data.grouping.clumps import connected
+from fuzzynose.data.grouping.copies import links_of_equal, stretch_means
+from fuzzynose.data.grouping.moments import Moments
 from fuzzynose.data.table import Codes
 from fuzzynose.data.tally import listed
 

@@ -1,19 +1,19 @@
-"""Working out what was measured together, and so must be held out together."""
+"""Joining and grouping a Dataset's recordings, or the rows of a table."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from fuzzynose.data.clumps import connected
-from fuzzynose.data.copies import copied_recordings, copied_rows, links_of_equal
 from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class
-from fuzzynose.data.moments import Moments, find_moments
+from fuzzynose.data.grouping.clumps import connected
+from fuzzynose.data.grouping.copies import copied_recordings, copied_rows, links_of_equal
+from fuzzynose.data.grouping.moments import Moments, find_moments
+from fuzzynose.data.grouping.seams import find_seams
+from fuzzynose.data.grouping.sittings import sitting_cautions, table_cautions
 from fuzzynose.data.parts import Part, pieces_of
 from fuzzynose.data.recordings import chains_of
-from fuzzynose.data.seams import find_seams
 from fuzzynose.data.series import LONG_RUN, label_runs, repeats_in_order
-from fuzzynose.data.sittings import sitting_cautions, table_cautions
 from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.text import counted

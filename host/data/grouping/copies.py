@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.clumps import Links, connected, near_copies
+from fuzzynose.data.grouping.clumps import Links, connected, near_copies
 from fuzzynose.data.table import Floats
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
