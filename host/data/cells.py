@@ -52,6 +52,8 @@ def decimal_mark(cell: str) -> str:
     """The mark that a number shows to be its decimal one; "" if it has none, "?" for such as 1,234."""
     if "," not in cell and "." not in cell:
         return ""
+    if cell[-4:-3] != "." and _PLAIN.fullmatch(cell):  # the usual case, quickly
+        return "."
     if parse_number(cell, ".") != parse_number(cell, ","):
         return "?"
     return "," if cell.rfind(",") > cell.rfind(".") and cell.count(",") == 1 else "."

@@ -49,7 +49,8 @@ class Evaluation(Frozen):
     ok_accuracy: Share | None = None  # of the rows whose status is ok
     trade_offs: tuple[TradeOff, ...] = ()
     other_days: OtherDays | None = None
-    cautions: tuple[str, ...] = ()  # the gravest first
+    cautions: tuple[str, ...] = ()  # why the accuracy may not be what the user gets, the gravest first
+    remarks: tuple[str, ...] = ()  # on what else the figures leave out
 
     @model_validator(mode="after")
     def _check_confusion(self) -> Self:

@@ -52,7 +52,8 @@ def train(dataset: Dataset, settings: Settings | None = None, progress: Progress
         findings = {
             "trade_offs": _trade_offs(results, estimate(program, "size").flash_bytes),
             "other_days": validation.on_other_days(),
-            "cautions": (*find_confounds(dataset, folds), *_cautions(dataset, folds, evaluation)),
+            "cautions": tuple(find_confounds(dataset, folds)),
+            "remarks": tuple(_remarks(dataset, folds, evaluation)),
         }
         evaluation = evaluation.model_copy(update=findings)
 
@@ -84,7 +85,7 @@ def _require_trainable(dataset: Dataset) -> None:
             )
 
 
-def _cautions(dataset: Dataset, folds: Folds, evaluation: Evaluation) -> Iterator[str]:
+def _remarks(dataset: Dataset, folds: Folds, evaluation: Evaluation) -> Iterator[str]:
     if unscored := int(dataset.is_usable.sum()) - evaluation.rows:
         yield (
             f"Not scored, since an input is missing or out of range: {counted(unscored, 'row')}. "

@@ -21,6 +21,8 @@ from fuzzynose.training.settings import (
 if TYPE_CHECKING:
     from fuzzynose.model.file import Model
 
+_TOO_FEW = "There are too few rows to hold any out for scoring."
+
 
 def command(
     data: DataPaths,
@@ -140,14 +142,18 @@ def _report(model: "Model", path: Path, json: bool) -> None:
 
     program, evaluation = model.program, model.evaluation
     size = estimate(program, "size")
-    if not evaluation:
-        note("There are too few rows to hold any out for scoring.")
+    for line in evaluation.remarks if evaluation else [_TOO_FEW]:
+        note(line)
     if json:
         for line in evaluation.cautions if evaluation else ():
             note(line)
         print_json(
             {
-                **(as_json(evaluation) if evaluation else {"accuracy": None, "classes": program.classes}),
+                **(
+                    as_json(evaluation)
+                    if evaluation
+                    else {"accuracy": None, "classes": program.classes, "cautions": [_TOO_FEW]}
+                ),
                 "model": str(path),
                 "summary": program.classifier.summary,
                 "board": model.board,

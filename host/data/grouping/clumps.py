@@ -22,6 +22,7 @@ _DOUBT = 3  # standard errors more
 _FEW_VALUES = 5  # a column with no more is a category, whose clumps are no repeats
 _MOST_LINKS = 12  # of a point; they connect a larger clump too
 _CLEAR = 4  # times nearer than the next clump, two points are in one however large it is
+_TREE_COLUMNS = 8  # a search tree of more is no faster than trying every pair
 _WHOLE_CLASS = 0.8  # a clump with more of a class's points is the class
 
 
@@ -54,7 +55,7 @@ def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
 def connected(count: int, *links: Links) -> NDArray[np.int32]:
     """A number for each of `count` things, the same for those that are linked, in order of appearance."""
     pairs = np.concatenate(links)
-    if not len(pairs):
+    if (pairs[:, 0] == pairs[:, 1]).all():
         return np.arange(count, dtype=np.int32)
     from scipy.sparse import coo_array, csgraph  # slow to load
 
@@ -108,15 +109,11 @@ def _leap(classes: list[_Class]) -> int | None:
 
 def _links(each: _Class, step: int) -> Links:
     """Between points that are well inside the leap, and then up to its middle while a clump has room."""
-    from scipy.spatial import KDTree  # slow to load
-
     step = min(step, int(np.count_nonzero(~np.isnan(each.reach[0]))) - 2)
     leaping = np.argsort(-each.slopes[:, step])[: 1 + len(each.reach) // 3]
     inside, outside = np.exp(np.median(each.reach[leaping, step : step + 2], axis=0))
     middle = np.sqrt(inside * outside)
-    distances, others = KDTree(each.points).query(each.points, _MOST_LINKS, distance_upper_bound=middle)
-    points, ranks = np.nonzero(np.isfinite(distances))
-    lengths, links = distances[points, ranks], np.column_stack([points, others[points, ranks]])
+    links, lengths = _neighbours(each.points, middle)
     is_sure = lengths < max(inside, min(middle, outside / _CLEAR))
     clumps = connected(len(each.points), links[is_sure])
     doubtful = np.flatnonzero(clumps[links[:, 0]] != clumps[links[:, 1]])
@@ -129,3 +126,21 @@ def _links(each: _Class, step: int) -> Links:
             members |= dict.fromkeys(one + other, one + other)
     largest = np.bincount(connected(len(each.points), links[is_sure])).max()
     return links[:0] if largest > _WHOLE_CLASS * len(each.points) else links[is_sure]
+
+
+def _neighbours(points: Floats, radius: float) -> tuple[Links, Floats]:
+    """The nearest few of each point within the radius, and how far they are.
+
+    They are sought along the principal axes, where no distance is greater than it really is.
+    """
+    from scipy.spatial import KDTree  # slow to load
+
+    seen = points @ np.linalg.eigh(points.T @ points)[1][:, -_TREE_COLUMNS:]
+    _, others = KDTree(seen).query(seen, _MOST_LINKS, eps=0.5, distance_upper_bound=radius, workers=-1)
+    links, lengths = [], []
+    for column in others.T:
+        rows = np.flatnonzero((column < len(points)) & (column != np.arange(len(points))))
+        apart = np.linalg.norm(points[rows] - points[column[rows]], axis=1)
+        links.append(np.column_stack([rows, column[rows]])[apart < radius])
+        lengths.append(apart[apart < radius])
+    return np.concatenate(links), np.concatenate(lengths)
