@@ -31,6 +31,7 @@ class Field:
     unit: str
     kind: Kind
     decimal: str = "."  # "?" if 1,234 could be read either way
+    doubtful: str = ""  # a cell such as 1.234, where semicolons suggest that the point may mark thousands
     suffix: str = ""  # the unit, where it follows the number in each cell
     is_coded: bool = False  # a few whole numbers, as class codes are
     is_counter: bool = False  # rises in even steps
@@ -246,6 +247,9 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
         for cells, kind in zip(columns, kinds, strict=True)
     ]
     decimals = _decimals(marks, delimiter)
+    may_group = (
+        delimiter == ";" and set(decimals) == {"."} and not any("." in each.values() for each in marks)
+    )
     fields = []
     for index, (heading, cells, kind) in enumerate(zip(headings, columns, kinds, strict=True)):
         name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)
@@ -258,6 +262,7 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
             unit,
             kind,
             decimals[index],
+            doubtful=next(iter(marks[index]), "") if may_group and "?" in marks[index].values() else "",
             is_coded=is_few and all(code.removesuffix(".0").lstrip("-").isdigit() for code in codes),
             is_counter=kind is Kind.NUMBER and is_candidate and _is_counter(cells),
             is_unique=len(set(cells)) == len(cells),

@@ -177,4 +177,9 @@ def _describe(sheets: Sequence[Sheet], tally: Tally) -> None:
         forms["no header"] = None
     if titles := sum(sheet.layout.title_rows for sheet in sheets):
         forms[f"{counted(titles, 'title line')} skipped"] = None
+    if doubtful := [field.doubtful for sheet in sheets for field in sheet.layout.fields if field.doubtful]:
+        tally.note(
+            f"The point in numbers such as {doubtful[0]} was read as a decimal point. "
+            "If it marks thousands, save the file without it."
+        )
     tally.note(f"Read {counted(len({sheet.path for sheet in sheets}), 'file')}: {', '.join(forms)}.")

@@ -140,6 +140,7 @@ def test_one_hot_labels(read_columns, spell):
     trained = read_columns({"s1": NOISE, **flags})
     assert (names(trained), trained.classes) == (["s1"], tuple(LABELS))
     assert_array_equal(read_columns({"s1": NOISE, **flags}, trained.recipe).labels, ROWS % 3)
+    assert read_columns({"s1": NOISE, **flags, "Remarks": ["fine"] * 120}).classes == tuple(LABELS)
     assert names(read_columns({"s1": NOISE, **flags}, label_column="label_gin")) == ["s1"]
     assert names(read_columns({"s1": NOISE, **flags, "label": LABELS[ROWS % 3]})) == ["s1"]
     assert len(names(read_columns({"s1": NOISE, **flags, "label": LABELS[THIRD]}))) == 4

@@ -271,3 +271,9 @@ def test_a_unit_in_the_cells_is_the_columns_and_may_not_change(read):
     assert_array_equal(dataset.values[:, 0], [23, np.nan, 25])
     with pytest.raises(InputError, match=r'line 5, column "co": "900 ppb" is not a number'):
         read(content + "900 ppb,200ppm\n")
+
+
+@pytest.mark.parametrize(("last", "is_in_doubt"), [("9.120", True), ("9.12", False)])
+def test_a_point_that_may_mark_thousands_is_pointed_out(read, last, is_in_doubt):
+    notes = read(f"a;b\n9.003;1\n9.047;5\n{last};2\n").notes
+    assert any("such as 9.003 was read as a decimal point" in note for note in notes) == is_in_doubt

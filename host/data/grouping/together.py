@@ -19,6 +19,7 @@ from fuzzynose.data.tally import Tally, listed
 from fuzzynose.text import counted
 
 _CUT_SHARE = 0.42  # of a class's recordings; if fewer meet another, they do so by chance
+_OTHER_LABELS = 0.15  # the share of rows by which sensors that ran side by side may differ in a label
 _OVERLAP = 0.5  # of the shorter of two recordings that ran side by side
 
 
@@ -113,10 +114,13 @@ def _side_by_side(dataset: Dataset, keys: Floats) -> list[list[int]]:
 
 def _have_same_labels(dataset: Dataset, sets: Sequence[Sequence[int]]) -> bool:
     """If not, the clock is one that starts at the same time for every recording."""
-    labels = [
-        frozenset(np.unique(each)) - {UNLABELLED} for each in np.split(dataset.labels, dataset.firsts[1:])
+    shares = [
+        np.bincount(each + 1, minlength=len(dataset.classes) + 1) / len(each)
+        for each in np.split(dataset.labels, dataset.firsts[1:])
     ]
-    return all(len({labels[index] for index in each}) == 1 for each in sets)
+    return all(
+        np.abs(shares[index] - shares[each[0]]).max() < _OTHER_LABELS for each in sets for index in each
+    )
 
 
 def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:

@@ -30,17 +30,31 @@ def take_one_hot(part: Part, recipe: Recipe) -> None:
         return
     table = np.column_stack([flags[index] for index in columns])
     codes = np.where(table.any(axis=1) & ~part.table.damaged, table.argmax(axis=1), -1).astype(np.int32)
-    is_own_label = part.labels is None or (roles.label in columns and not recipe.label_column)
+    is_guess_poor = roles.is_label_guessed and not _could_be_classes(part.labels)
+    is_own_label = (
+        part.labels is None or is_guess_poor or (roles.label in columns and not recipe.label_column)
+    )
     if is_own_label:
         names = [roles.names[index] for index in columns]
         prefix = re.sub(r"[^\W_]*$", "", names[0])  # such as "label_"
         prefix *= all(name.startswith(prefix) for name in names)
         part.labels = Words(codes, [name.removeprefix(prefix) or name for name in names])
+        if roles.label is not None:
+            roles.reasons[roles.label] = "text"
         part.roles = replace(roles, label=None, is_label_guessed=len(columns) < _SURE_CLASSES)
     if is_own_label or roles.label in columns or _settles(codes, part):
         part.roles.reasons.update(
             {i: "a class's column of 0 and 1" for i in columns if i != part.roles.label}
         )
+
+
+def _could_be_classes(words: Words | None) -> bool:
+    """As remarks, which are few or all different, could not."""
+    return (
+        words is not None
+        and 1 < len(words.texts) <= len(words.codes) / 3
+        and (words.codes >= 0).mean() > _LABELLED_SHARE
+    )
 
 
 def _flags(cells: Cells) -> Floats | None:
