@@ -19,6 +19,7 @@ import atheris
 import openpyxl
 
 with atheris.instrument_imports(include=["fuzzynose"], enable_loader_override=False):
+    from fuzzynose.data.importers.huerta import METADATA
     from fuzzynose.data.reading import read_dataset
     from fuzzynose.errors import DeviceError, InputError
     from fuzzynose.link.sketch import sketch_source
@@ -57,6 +58,10 @@ LONG_HEADERS = ("sensor,value,label", "id,timestamp,name,value,unit", "sample,el
 STATES = "".join(
     f"[09:00:0{n}]{form.format('CO2', n, 'ppm')}\n" for form in samples.STATES.values() for n in range(4)
 )
+HUERTA_READINGS = "id time R1 R2 R3 R4 R5 R6 R7 R8 Temp. Humidity\n" + "".join(
+    f"{row // 3} {row % 3 / 100} 1 2 3 4 5 6 7 {row} 20 50\n" for row in range(6)
+)
+HUERTA_METADATA = "id date class t0 dt\n0 07-04-15 wine 13.4 0.01\n1 07-05-15 banana 9.1 0.02\n"
 # The suffix of an importer's files, and those to start from.
 IMPORTERS = {
     "delimited": (".csv", [*forms.FORMS.values(), "# started,2027-01-04T13:49:02+01:00\n" + forms.CLEAN]),
@@ -67,6 +72,12 @@ IMPORTERS = {
     "esphome": (".log", [*folder("esphome-log"), STATES + "\n".join(samples.CHATTER)]),
     "home_assistant": (".csv", [*folder("home-assistant"), samples.history(a={0: 1, 9: 2}, b={5: "on"})]),
     "by_sensor": (".csv", [samples.long_table(header, samples.LONG[:12]) for header in LONG_HEADERS]),
+    "one_hot": (".csv", [*folder("leak-one-hot"), "s1,is_a,is_b\n" + "1,True,False\n2,False,True\n" * 4]),
+    "huerta": (".dat", [HUERTA_READINGS + "\f" + HUERTA_METADATA]),
+    "recorded": (
+        ".csv",
+        [path.read_bytes() for path in (samples.INPUTS.parents[1] / "formats").glob("*.csv")],
+    ),
     "workbook": (".xlsx", [PARTS[SHEET]]),
     "sketch": ("", [*forms.FORMS.values(), *folder("sketch-lines"), STATES]),
 }
@@ -93,6 +104,9 @@ def main():
 
     def try_one(data):
         with suppress(InputError, DeviceError):
+            if suffix == ".dat":  # a pair of files, with a form feed between them
+                data, _, metadata = data.partition(b"\f")
+                (scratch / METADATA).write_bytes(metadata)
             if suffix:
                 file.write_bytes(in_workbook(data) if suffix == ".xlsx" else data)
                 read_dataset([file], labelled=len(data) % 2 == 0)
