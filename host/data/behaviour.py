@@ -7,18 +7,20 @@ from numpy.typing import NDArray
 
 from fuzzynose.data import counters, giveaways
 from fuzzynose.data.cells import Kind
+from fuzzynose.data.counters import Counting
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.labels import Labels
 from fuzzynose.data.names import climate_quantity, find
 from fuzzynose.data.parts import Part, Words, column_numbers, pieces_of, take_clock, take_ids
 from fuzzynose.data.roles import COUNT, ROW_NUMBER, TIME, find_column
 from fuzzynose.data.table import Floats
+from fuzzynose.data.tally import Tally
 
 _ID = "an id"
 _LONG_STRETCH = 8  # rows of one label
 
 
-def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe) -> None:
+def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe, tally: Tally) -> None:
     """Add to each part's reasons, and take a count for its clock and an id for its recordings if need be."""
     first = parts[0]
     asked = {find_column(c.name, first.roles.names) for c in recipe.columns}
@@ -34,6 +36,13 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe) -> None:
     ]
     judge = _Judge(parts, labels)
     found = {name: reason for name in free if (reason := judge.reason(name))}
+    for name in [name for name, reason in found.items() if reason == giveaways.MAY_BE_BINNED]:
+        del found[name]
+        if not recipe.columns and _index(first, name) not in reasons:
+            tally.cautions.append(
+                f'The classes are ranges of "{name}" that nearly touch. If the labels were made from that '
+                "column, the accuracy means nothing: leave it out with --columns."
+            )
     nameless = [name for name in free if _index(first, name) not in reasons]
     sensors = [
         name for name in nameless if first.table.columns[_index(first, name)].kind is Kind.NUMBER
@@ -49,6 +58,7 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe) -> None:
             take_ids(part, _index(part, ids), Words.from_cells(part.table.columns[_index(part, ids)]))
         if clock and not judge.has_clock:
             take_clock(part, _index(part, clock), is_named=False)
+            part.is_row_count |= clock not in judge.even and not part.tick_s
             if not part.is_row_count:
                 part.roles.reasons[_index(part, clock)] = TIME
 
@@ -73,6 +83,8 @@ class _Judge:
         stretches = 1 + np.count_nonzero(~in_stretch)
         is_log = self.has_clock or stretches > len(labels.classes)
         is_long = stretches * _LONG_STRETCH <= len(labels.codes)
+        self._is_in_runs = bool(is_long or self.has_clock)
+        self.even: set[str] = set()  # the counts whose steps are equal
         self._is_still_step: NDArray[np.bool_] = in_stretch if is_log and is_long else self._is_within
 
     def reason(self, name: str) -> str:
@@ -84,21 +96,22 @@ class _Judge:
         from_column = self._labels.source == "column"
         if from_column and giveaways.recodes_label(numbers, labels, self._labels.classes, is_text):
             return "duplicates the label"
-        if not is_text and (reason := self._why_counting(numbers)):
+        if not is_text and (reason := self._why_counting(name, numbers)):
             return reason
         if giveaways.stands_still(numbers, self._is_within):
             return "stands still within every recording"
-        if giveaways.names_samples(numbers, labels, is_text):
+        if giveaways.names_samples(numbers, labels, is_text, self._is_in_runs):
             return _ID
         if giveaways.stands_still(numbers, self._is_still_step):
             return "changes only with the label"
-        if from_column and not is_text and giveaways.is_binned_by_label(numbers, labels):
-            return "the classes are ranges of it"
-        return ""
+        return giveaways.binning(numbers, labels, self._is_within) if from_column and not is_text else ""
 
-    def _why_counting(self, numbers: Floats) -> str:
-        if counters.cycles(numbers, self._is_within):
+    def _why_counting(self, name: str, numbers: Floats) -> str:
+        if self._is_in_runs and counters.cycles(numbers, self._is_within):
             return "counts round and round"
-        # Beside a clock, a column that rises only about evenly is likelier a sensor that drifts.
-        is_count = counters.counts(numbers, self._is_within, self._codes, exactly=self.has_clock)
-        return COUNT if is_count or counters.numbers_evenly(numbers) == 1 else ""
+        found = counters.counting(numbers, self._is_within, self._codes)
+        if found is Counting.EVENLY or counters.numbers_evenly(numbers) == 1:
+            self.even.add(name)
+            return COUNT
+        # Beside the clock of one long log, a column that only rises is likelier a sensor that drifts.
+        return COUNT if found is Counting.IN_ORDER and not (self.has_clock and self._is_within.all()) else ""

@@ -1,5 +1,7 @@
 """Telling a column that only counts, whatever it is called, from a sensor."""
 
+from enum import Enum, auto
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,31 +15,55 @@ _STEADY = 0.2  # of the usual rate
 _MOST_SORTED_ROWS = 1_000_000
 
 
-def counts(numbers: Floats, is_within: NDArray[np.bool_], labels: NDArray[np.int16], exactly: bool) -> bool:
-    """Whether it goes one way at a steady rate, whatever the class, but for restarts and pauses.
+class Counting(Enum):
+    NO = auto()
+    IN_ORDER = auto()  # it orders the rows, but its steps say nothing
+    EVENLY = auto()
 
-    `is_within` is True for each step that stays in one file or recording. With `exactly`, the steps must be
-    equal, as a row number's are; a clock's may jitter, come in bursts or be rounded to nothing.
+
+def counting(numbers: Floats, is_within: NDArray[np.bool_], labels: NDArray[np.int16]) -> Counting:
+    """Whether it only goes one way, but for restarts, as a clock or a row number does and a sensor cannot.
+
+    `is_within` is True for each step that stays in one file or recording. A clock's steps may jitter, come
+    in bursts or be rounded to nothing.
     """
     steps = np.diff(numbers)
     is_step = is_within & ~np.isnan(steps)
     rises, falls = np.count_nonzero(steps[is_step] > 0), np.count_nonzero(steps[is_step] < 0)
-    if falls > rises:
-        numbers, steps, rises, falls = -numbers, -steps, falls, rises
-    if rises < LEAST_ROWS - 1 or falls * (_SHORTEST_RUN - 1) > rises:
-        return False
+    if max(rises, falls) < LEAST_ROWS - 1 or min(rises, falls) * (_SHORTEST_RUN - 1) > max(rises, falls):
+        return Counting.NO
     usual = np.median(steps[is_step])
-    if usual > 0 and np.mean(np.abs(steps[is_step] - usual) <= _EXACT * usual) >= _USUALLY:
-        return True
-    runs = np.cumsum(np.append(True, ~is_step | (steps < 0)))
+    if usual and np.mean(np.abs(steps[is_step] / usual - 1) <= _EXACT) >= _USUALLY:
+        return Counting.EVENLY
+    is_first = np.append(True, ~is_step | (steps < 0))
+    runs, firsts = np.cumsum(is_first), np.flatnonzero(is_first)
     lag = int(np.clip(np.median(np.bincount(runs)[1:]) // 3, 1, 16))
     is_whole = runs[lag:] == runs[:-lag]
-    rates, of_rate = (numbers[lag:] - numbers[:-lag])[is_whole], labels[lag:][is_whole]
-    rate = np.median(rates) if len(rates) else 0
-    is_jumpy = np.count_nonzero(is_step & (steps < 0) & (steps > -rate)) > 1  # a restart falls further
-    if exactly or is_jumpy or not np.median(np.abs(rates - rate)) < _STEADY * rate:
-        return False
-    return all(abs(np.median(rates[of_rate == each]) - rate) < _STEADY * rate for each in np.unique(of_rate))
+    rates = (numbers[lag:] - numbers[:-lag])[is_whole]
+    rate = np.median(rates) if rises > falls and len(rates) else 0
+    if (
+        not rate > 0 or np.count_nonzero(is_step & (steps < 0) & (steps > -rate)) > 1
+    ):  # a restart falls further
+        return Counting.NO
+    of_rate = labels[lag:][is_whole]
+    scatter = max(np.median(np.abs(rates[of_rate == label] / rate - 1)) for label in np.unique(of_rate))
+    if scatter < _EXACT / 2:
+        return Counting.EVENLY
+    # A response to a smell may rise steadily too, but each exposure covers the same values again.
+    lows, highs = np.sort(numbers[firsts]), np.sort(np.maximum.reduceat(numbers, firsts))
+    runs_on = (lows[1:] >= highs[:-1]).all()
+    is_steady = scatter < _STEADY and not _bends(
+        rates / rate, (np.arange(len(runs)) - firsts[runs - 1])[lag:][is_whole]
+    )
+    starts_afresh = lows[-1] - lows[0] < rate
+    is_clock = (is_steady and (runs_on or starts_afresh)) or (runs_on and len(firsts) > 2 * labels.max() + 1)
+    return Counting.IN_ORDER if is_clock else Counting.NO
+
+
+def _bends(rates: Floats, ages: NDArray[np.intp]) -> bool:
+    """Whether it slows or quickens in the course of its runs."""
+    is_late = ages > np.median(ages)
+    return bool(is_late.any() and abs(np.median(rates[is_late]) - np.median(rates[~is_late])) > _STEADY / 2)
 
 
 def cycles(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:

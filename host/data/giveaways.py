@@ -13,7 +13,8 @@ _LEAST_IDS = 8
 _LONG_RUN = 8
 _FEW_LEVELS = 6  # in a class; such levels were chosen, and have no tails to thin out
 _CROWDED = 1.7  # the ratio of widths under which a boundary is as crowded as the classes' middles
-_WIDEST_GAP = 1.5  # times the widest within a class
+_GAP = 1.05  # between classes that touch, at most, over the widest within one
+BINNED, MAY_BE_BINNED = "the classes are ranges of it", "the classes may be ranges of it"
 
 
 def stands_still(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:
@@ -23,21 +24,28 @@ def stands_still(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:
     return bool(is_within.mean() > 0.6 and is_change.any() and not (is_change & is_within).any())
 
 
-def names_samples(numbers: Floats, labels: Labels, is_text: bool) -> bool:
+def names_samples(numbers: Floats, labels: Labels, is_text: bool, is_in_runs: bool) -> bool:
     """Whether it is an id: of a jar or a run, say, each of which has several rows."""
     classes, is_change = int(labels.max()) + 1, np.diff(numbers) != 0
     if len(numbers) < _LEAST_ROWS or classes < 2 or not (numbers == np.rint(numbers)).all():
         return False
-    if (is_text or numbers_evenly(numbers) > 1) and _belongs_to_one_class(numbers, labels):
-        return max(2 * classes, _LEAST_IDS) <= len(np.unique(numbers)) <= len(numbers) / 2
+    values, codes = np.unique(numbers, return_inverse=True)
+    of_value = np.empty(len(values), labels.dtype)
+    of_value[codes] = labels
+    if (of_value[codes] == labels).all() and max(2 * classes, _LEAST_IDS) <= len(values) <= len(numbers) / 2:
+        # A sensor that separates the classes has each in a range of its own.
+        are_mixed = np.count_nonzero(np.diff(of_value)) >= max(len(values) / 3, classes + 1)
+        if is_text or are_mixed or numbers_evenly(numbers) > 1:
+            return True
     firsts = np.flatnonzero(np.append(True, is_change))
-    lengths = np.diff(firsts, append=len(numbers))
+    lengths, steps = np.diff(firsts, append=len(numbers)), np.diff(numbers[firsts])
     if len(firsts) < 2 * classes or np.quantile(lengths, 0.1) < max(np.median(lengths) / 3, 2):
         return False
-    if np.isin(numbers[0], (0, 1)) and (np.diff(numbers[firsts]) == 1).all():
+    if np.isin(numbers[0], (0, 1)) and (steps == 1).all() and is_in_runs:
         return bool(np.median(lengths) >= _LONG_RUN)
+    is_numbering = (steps > 0).all() or values[-1] - values[0] < 3 * len(firsts)
     pairs = set(zip(numbers[firsts], labels[firsts], strict=True))
-    return len(pairs) == len(firsts) and bool(is_change[np.diff(labels) != 0].all())
+    return bool(is_numbering and len(pairs) == len(firsts) and is_change[np.diff(labels) != 0].all())
 
 
 def recodes_label(numbers: Floats, labels: Labels, classes: tuple[str, ...], is_text: bool) -> bool:
@@ -52,35 +60,41 @@ def recodes_label(numbers: Floats, labels: Labels, classes: tuple[str, ...], is_
     return len(set(of_class)) == len(classes) > 1 and any(side in numberings for side in sides)
 
 
-def is_binned_by_label(numbers: Floats, labels: Labels) -> bool:
-    """Whether the classes are ranges of it that touch, with values as crowded at the cuts as anywhere.
+def binning(numbers: Floats, labels: Labels, is_within: NDArray[np.bool_]) -> str:
+    """BINNED if the classes are ranges of it that touch, MAY_BE_BINNED if they nearly do, or "".
 
     A sensor that separates the classes leaves a gap between them, or at least thins out.
     """
     is_known = (labels >= 0) & ~np.isnan(numbers)
-    numbers, labels = numbers[is_known], labels[is_known]
-    if len(labels) < _LEAST_ROWS:
-        return False
-    lows, highs = np.full(labels.max() + 1, np.inf), np.full(labels.max() + 1, -np.inf)
-    np.minimum.at(lows, labels, numbers)
-    np.maximum.at(highs, labels, numbers)
+    known, of_known = numbers[is_known], labels[is_known]
+    if len(known) < _LEAST_ROWS // 2:
+        return ""
+    lows, highs = np.full(of_known.max() + 1, np.inf), np.full(of_known.max() + 1, -np.inf)
+    np.minimum.at(lows, of_known, known)
+    np.maximum.at(highs, of_known, known)
     rising = np.argsort(lows)[: np.count_nonzero(lows < np.inf)]
-    gaps = lows[rising[1:]] - highs[rising[:-1]]
-    if not len(gaps) or (gaps < 0).any():
-        return False
-    by_class = [np.sort(numbers[labels == label]) for label in rising]
-    widest = np.array([np.diff(each).max(initial=0) for each in by_class])
-    if (widest == 0).any() or (gaps > _WIDEST_GAP * np.maximum(widest[1:], widest[:-1])).any():
-        return False
-    if all(np.count_nonzero(np.diff(each)) < min(_FEW_LEVELS, len(each) / 3) for each in by_class):
-        return True
+    gaps, widths = lows[rising[1:]] - highs[rising[:-1]], (highs - lows)[rising]
+    if not len(gaps) or (gaps < 0).any() or not widths.all():
+        return ""
+    by_class = [np.sort(known[of_known == label]) for label in rising]
+    widest = np.array([np.diff(each).max() for each in by_class])
+    gap = (gaps / np.maximum(widest[1:], widest[:-1])).max()
     first, third = np.array([np.quantile(each, (0.25, 0.75)) for each in by_class]).T
-    middles, cuts = np.sqrt(third - first), first[1:] - third[:-1]
-    return bool(middles.all() and np.median(cuts / middles[1:] / middles[:-1]) < _CROWDED)
+    middles, cuts = np.sqrt(np.maximum(third - first, widths / 20)), first[1:] - third[:-1]
+    thinning = np.median(cuts / middles[1:] / middles[:-1])
+    are_levels = all(np.count_nonzero(np.diff(each)) < min(_FEW_LEVELS, len(each) / 3) for each in by_class)
+    is_crowded = gap <= _GAP and (are_levels or thinning < _CROWDED)
+    if len(known) >= _LEAST_ROWS and (
+        is_crowded or _glides(numbers, labels, is_within & is_known[1:], widths)
+    ):
+        return BINNED
+    return MAY_BE_BINNED if gap < 2 * _GAP and thinning < 2 * _CROWDED else ""
 
 
-def _belongs_to_one_class(numbers: Floats, labels: Labels) -> bool:
-    values, codes = np.unique(numbers, return_inverse=True)
-    of_value = np.empty(len(values), labels.dtype)
-    of_value[codes] = labels
-    return bool((of_value[codes] == labels).all())
+def _glides(numbers: Floats, labels: Labels, is_step: NDArray[np.bool_], widths: Floats) -> bool:
+    """Whether it moves smoothly, also where the label changes: a sensor would jump there."""
+    steps, is_change = np.abs(np.diff(numbers)), np.diff(labels) != 0
+    across, along = steps[is_step & is_change], steps[is_step & ~is_change & ~np.isnan(steps)]
+    if len(across) < 2 * len(widths) or len(along) < 2 * len(across):
+        return False
+    return bool(np.median(along) < widths.mean() / 5 and np.mean(across <= 1.5 * along.max()) > 0.9)

@@ -14,14 +14,14 @@ _SAMPLE_ROWS = 100_000
 
 
 def find_markers(parts: Sequence[Part]) -> tuple[float, ...]:
-    """Negative whole numbers that lie alone below the rest: far below, or in several sensors at once."""
+    """Negative numbers that lie alone below the rest: far below, or in several sensors at once."""
     first = parts[0]
     markers: set[float] = set()
     rows_of: dict[float, set[int]] = {}
     for index, name in enumerate(first.roles.names):
         is_measured = index not in first.roles.reasons and first.table.columns[index].kind is Kind.NUMBER
         numbers = column_numbers(parts, name) if is_measured else None
-        if numbers is None or not (lowest := float(np.fmin.reduce(numbers))) < 0 or not lowest.is_integer():
+        if numbers is None or not (lowest := float(np.fmin.reduce(numbers))) < 0:
             continue
         others, rows = numbers[numbers > lowest], np.flatnonzero(numbers == lowest)
         if len(np.unique(others[:: 1 + len(others) // _SAMPLE_ROWS])) < _LEAST_LEVELS:

@@ -97,8 +97,11 @@ def _split_words(name: str) -> tuple[str, ...]:
 
 
 def mentions_label(name: str) -> bool:
-    """As `Label_Tag` and `gas class` do."""
-    return not {"label", "class"}.isdisjoint(_split_words(name))
+    """As `gas class` and `Target_Tag` do."""
+    words = _split_words(name)
+    return not {"label", "class"}.isdisjoint(words) or (
+        "".join(words[:-1]) in LABELS and words[-1] in ("tag", "type")
+    )
 
 
 @lru_cache(maxsize=1 << 12)

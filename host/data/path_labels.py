@@ -116,22 +116,25 @@ class PathLabels:
     def other_readings(self, names: Sequence[str]) -> Iterator[str]:
         """Notes on the patterns that may be what the files' names mean, if these classes are not."""
         for name, stems in _by_class(names, self._stems).items():
-            matches = [re.fullmatch(rf"{re.escape(name)}[ _-]*([1-9]\d{{0,4}})", stem) for stem in stems]
+            matches = [
+                re.fullmatch(rf"{re.escape(name)}[ _-]*([1-9]\d{{0,4}})([ _-]\d+)?", stem) for stem in stems
+            ]
             numbers = {int(match[1]) for match in matches if match}
             if len(numbers) > 1 and max(numbers) - min(numbers) > 2 * len(self._stems):
                 yield (
                     f"{listed(stems, 3)} were taken for one class, {name}. If their numbers are amounts that "
-                    "make different classes, add --label-pattern '(.+)'."
+                    r"make different classes, add --label-pattern '^\D+\d+'."
                 )
                 break
-        words = [re.split(r"[ _]+", stem) for stem in self._stems]
-        if len(set(map(len, words))) == 1 and all(re.search("[ _]", name) for name in names):
+        marks = " _" if all(re.search("[ _]", name) for name in names) else "-"
+        words = [re.split(f"[{marks}]+", stem) for stem in self._stems]
+        if len(set(map(len, words))) == 1 and all(re.search(f"[{marks}]", name) for name in names):
             for position, column in enumerate(zip(*words, strict=True)):
                 found = dict.fromkeys(column)
                 if len({word.strip("0123456789.-") for word in found}) > 1 and len(found) < len(set(names)):
                     yield (
                         f"If the classes are {listed(found)}, add "
-                        f"--label-pattern '^(?:[^ _]+[ _]+){{{position}}}([^ _]+)'."
+                        f"--label-pattern '^(?:[^{marks}]+[{marks}]+){{{position}}}([^{marks}]+)'."
                     )
 
 

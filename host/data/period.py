@@ -34,8 +34,8 @@ def find_period(parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, 
             )
         elif not tick_s and not part.count_column and not recipe.is_settled:
             question = (
-                f"{part.sheet.place}: the time column has no unit, and steps by {step:.3g}. Give the seconds "
-                f"between rows: --period {step:.3g} if those are seconds, --period {step / 1000:.3g} if they "
+                f"{part.sheet.place}: the time column has no unit, and steps by {step:.4g}. Give the seconds "
+                f"between rows: --period {step:.4g} if those are seconds, --period {step / 1000:.4g} if they "
                 "are milliseconds."
             )
     for part in parts:
@@ -46,6 +46,8 @@ def find_period(parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, 
     period_s = recipe.period_s or float(f"{np.median([period for period, _ in periods]):.3g}")
     for period, part in periods:
         if not _is_same(period, period_s):
+            if part.count_column and not recipe.period_s:  # it may be no clock after all
+                return Period(None)
             other = "--period says" if recipe.period_s else "other files have"
             other = "the model takes" if recipe.is_settled else other
             raise InputError(

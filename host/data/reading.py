@@ -43,7 +43,7 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     blank_markers(parts, markers, tally)
     labels = read_labels(parts, recipe, labelled, tally)
     if not recipe.is_settled:
-        assign_roles(parts, labels, recipe)
+        assign_roles(parts, labels, recipe, tally)
     orders = [time_order(part, tally) for part in parts]
     steps = [clock_steps(part, order) for part, order in zip(parts, orders, strict=True)]
 
@@ -96,7 +96,7 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     del values
     if labelled:  # what was measured together matters only to scoring
         dataset = group_together(dataset, parts, tally)
-    return replace(dataset, notes=tally.notes())
+    return replace(dataset, notes=tally.notes(), cautions=tuple(tally.cautions))
 
 
 def _judge_rows(

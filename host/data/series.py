@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.data.dataset import SHORTEST_STREAM
-from fuzzynose.data.grouping.clumps import Links, near_copies
+from fuzzynose.data.grouping.clumps import Links, near_copies, standardised
 from fuzzynose.data.table import Codes, Floats
 
 Labels = NDArray[np.int16]
@@ -47,8 +47,8 @@ def label_runs(labels: Labels, pieces: Codes) -> Codes:
 
 def repeats_in_order(values: Floats, labels: Labels, runs: Codes) -> Links:
     """Each row of a table with the next, where such rows are often alike and these two are."""
-    near, far = _distances(values, labels, runs, 1, len(values))
-    if not _are_alike(near):
+    near, far = _distances(standardised(values, labels), labels, runs, 1, len(values))
+    if 3 * len(near) < len(values) or not _are_alike(near) or np.quantile(near.mean(axis=0), 0.8) > _ALIKE:
         return np.empty((0, 2), np.intp)
     steps = np.sqrt(np.square(near).mean(axis=1))
     limit = np.sqrt(np.quantile(steps, 0.4) * np.median(np.sqrt(np.square(far).mean(axis=1))))
@@ -70,7 +70,7 @@ def _distances(
     others = by_class[(np.cumsum(sizes) - sizes)[labels[rows] + 1] + drawn]
     own = np.clip(values[rows], -1e100, 1e100)
     near, far = (np.abs(own - np.clip(values[each], -1e100, 1e100)) for each in (rows + lag, others))
-    wild = np.quantile(np.nan_to_num(far), 0.95, axis=0) if len(rows) else 0  # a spike counts as no more
+    wild = np.quantile(np.nan_to_num(far), 0.8, axis=0) if len(rows) else 0  # a spike counts as no more
     near, far = np.minimum(near, wild), np.minimum(far, wild)
     usual = np.nansum(far, axis=0) / np.maximum(np.count_nonzero(~np.isnan(far), axis=0), 1)
     near, far = (np.nan_to_num(each[:, usual > 0] / usual[usual > 0], nan=1) for each in (near, far))

@@ -14,6 +14,7 @@ class Tally:
     """Notes for the user, each given once."""
 
     def __init__(self) -> None:
+        self.cautions: list[str] = []  # on the accuracy
         self._notes: dict[str, None] = {}
         self._counts: dict[str, tuple[Counter[str], str]] = {}
 

@@ -27,7 +27,7 @@ def stamp_seconds(clock: Cells, date: Cells | None) -> Floats:
 
 def day_numbers(dates: Iterable[str]) -> Floats:
     """Since 1970. 01/02/2024 is read whichever way round keeps the dates closest together."""
-    ways = [np.array([_day_number(date, day_first) for date in dates]) for day_first in (True, False)]
+    ways = [np.array([_day_number(date, day_first) for date in dates], float) for day_first in (True, False)]
     return min(ways, key=lambda days: np.nansum(np.abs(np.diff(days[~np.isnan(days)]))))
 
 
@@ -46,7 +46,7 @@ def epoch_tick(clock: Floats) -> float | None:
 
 def guess_tick(step: float, start: float) -> float | None:
     """The unit of a clock that states none; None where people sample that often in either of two."""
-    is_whole_ms = step > 5e-4 and abs(step * 1000 - round(step * 1000)) < 0.01
+    is_whole_ms = step > 5e-4 and abs(step * 1000 - np.rint(step * 1000)) < 0.01
     if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 0.05 and not is_whole_ms:
         return DAY_S
     if step < 9.5 or step in (30, 60):

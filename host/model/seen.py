@@ -11,11 +11,15 @@ from fuzzynose.data.dataset import Dataset
 from fuzzynose.data.grouping.copies import row_hashes, window_hashes
 from fuzzynose.schema import Frozen
 
-_WINDOW = 8  # rows
+_WINDOWS = (8, 16, 32)  # rows; quiet sensors need the longer ones
 _KEPT = 1500  # hashes, besides those kept for each recording
 _KEPT_A_RECORDING = 2
 _BITS = 48
-_TELLING = 0.05  # where more of the training windows than this recur, new ones match by chance
+_RECURRING = {
+    True: 0.02,
+    False: 0.15,
+}  # by is_series: if more runs recur in training, new ones match by chance
+_TELLING = 0.4  # the share of a recording's runs that does not match by chance
 
 Hashes = NDArray[np.uint64]
 
@@ -28,26 +32,28 @@ class Found(NamedTuple):
 class Seen(Frozen):
     """The lowest hashes of runs of readings: all that are under `limit`, and a few of every recording."""
 
-    window: Annotated[int, Field(ge=1, le=_WINDOW)]  # rows in a run
+    window: Annotated[int, Field(ge=1, le=_WINDOWS[-1])]  # rows in a run
     limit: Annotated[int, Field(ge=0, le=1 << _BITS)]
     hashes: Annotated[str, Field(pattern="^([0-9a-f]{12})*$")]
 
     @classmethod
     def of(cls, program: Program, dataset: Dataset, earlier: "Seen | None" = None) -> Self | None:
         """With those of an `earlier` training too. None if the rows are too much alike to be told apart."""
-        usual_rows = int(np.median(np.bincount(dataset.recordings)))
-        window = earlier.window if earlier else 1 << (min(max(usual_rows // 2, 1), _WINDOW).bit_length() - 1)
-        hashes, owners = _windows(program, dataset, window)
-        distinct, first, counts = np.unique(hashes, return_index=True, return_counts=True)
-        copies = (
-            np.bincount(dataset.groups)[dataset.groups[owners[first]]]
-            if dataset.is_series
-            else counts.min(initial=2)
-        )
-        is_common = counts > copies
-        if not earlier and (not len(distinct) or (window == 1 and is_common.mean() > _TELLING)):
+        most = int(np.median(np.bincount(dataset.recordings))) // 2
+        windows = [rows for rows in _WINDOWS if rows <= most] or [1 << max(most.bit_length() - 1, 0)]
+        for window in [earlier.window] if earlier else windows:
+            hashes, owners = _windows(program, dataset, window)
+            distinct, first, counts = np.unique(hashes, return_index=True, return_counts=True)
+            owners = owners[first]
+            copies = (
+                np.bincount(dataset.groups)[dataset.groups[owners]]
+                if dataset.is_series
+                else counts.min(initial=2)
+            )
+            if earlier or counts[counts > copies].sum() < _RECURRING[dataset.is_series] * len(hashes):
+                break
+        else:
             return None
-        distinct, owners = distinct[~is_common], owners[first[~is_common]]
         limit = min(
             int(distinct[_KEPT]) if len(distinct) > _KEPT else 1 << _BITS,
             earlier.limit if earlier else 1 << _BITS,
@@ -73,9 +79,9 @@ class Seen(Frozen):
         hits = np.bincount(owners, np.isin(hashes, kept), count)
         tried = np.bincount(owners, hashes < self.limit, count)
         # A quiet sensor repeats a few runs by chance; a recording that was trained on has most of its own.
-        recordings = (hits > 0) & (hits >= 4 * _TELLING * tried)
+        recordings = (hits > 0) & (hits >= _TELLING * tried)
         share = float(recordings.mean() if dataset.is_series else hits.sum() / max(tried.sum(), 1))
-        return Found(recordings, share if dataset.is_series or share > 2 * _TELLING else 0)
+        return Found(recordings, share if dataset.is_series or share > _RECURRING[False] else 0)
 
 
 def _windows(program: Program, dataset: Dataset, window: int) -> tuple[Hashes, NDArray[np.int32]]:

@@ -17,7 +17,6 @@ from fuzzynose.data.tally import listed
 from fuzzynose.errors import InputError
 from fuzzynose.model.evaluation import Evaluation
 from fuzzynose.model.seen import Seen
-from fuzzynose.text import counted
 from fuzzynose.training.stream import Stream
 
 _Z_95 = 1.96
@@ -90,7 +89,8 @@ def _seen_cautions(seen: Seen, program: Program, dataset: Dataset, outcomes: Out
         names = listed(
             (dataset.recording_names[index] for index in np.flatnonzero(found.recordings).tolist()), 3
         )
-        what = f"{found.recordings.sum():,} of these {counted(len(found.recordings), 'recording')} ({names})"
+        count = len(found.recordings)
+        what = f"{found.recordings.sum():,} of these {count:,} recordings ({names})" if count > 1 else names
     else:
         what = f"{'' if seen.is_whole else 'about '}{found.share:.0%} of these rows"
     others = outcomes.correct[~found.recordings[dataset.recordings[outcomes.rows]]]

@@ -101,6 +101,7 @@ NO_INPUTS = {
     "a count that starts again": ROWS % 30,
     "a count that goes round": ROWS % 3,
     "a jar's number": np.repeat([4, 9, 2, 7, 5, 8, 11, 1, 3, 12, 6, 10], 10),
+    "a growth curve that the classes were cut from": 1 / (1 + np.exp((59.5 - ROWS) / 40)),
     "a jar's name": np.repeat([f"j{number}" for number in range(12)], 10),
     "what the classes were cut from": 3 * THIRD + RNG.uniform(0, 3, 120),
     "the same, skewed": 10 ** (THIRD + RNG.uniform(0, 1, 120)),
@@ -114,6 +115,9 @@ SENSORS = {
     "has little noise": 100 * THIRD + ROWS % 3,
     "rises to a level in each": (1 + THIRD) * (200 - 100 * np.exp(-(ROWS % 40) / 9)),
     "rises at a rate of each class's own": (1 + THIRD) * (ROWS % 40) * 1.5 + RNG.normal(0, 0.2, 120),
+    "keeps each value for a while": np.repeat(
+        [310, 342, 297, 365, 520, 488, 561, 503, 716, 690, 745, 702], 10
+    ),
     "drifts": ROWS + RNG.normal(0, 3, 120),
 }
 
@@ -237,3 +241,82 @@ def test_a_history_is_held_to_the_period_that_is_asked_for(read):
 
 def test_the_unnamed_numbers_of_a_sketch_are_all_sensors(read):
     assert names(read("time [s],label,column1,column2\n0,air,5,9\n1,gin,7,3\n")) == ["column1", "column2"]
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_slow_response_is_no_clock(read, tmp_path, sign):
+    rng = np.random.default_rng(0)
+    for turn in range(9):
+        response = 9000 + 700 * (turn % 3) + rng.normal(0, 30) + sign * 2000 * (1 - np.exp(-ROWS / 300))
+        write_table(
+            tmp_path / f"{LABELS[turn % 3]}_{turn // 3}.csv", {"a": response, "b": rng.normal(size=120)}
+        )
+    dataset = read(tmp_path)
+    assert (names(dataset), dataset.file_order, dataset.cautions) == (["a", "b"], None, ())
+
+
+def test_a_second_clock_that_jitters_is_no_input(read, tmp_path):
+    rng = np.random.default_rng(0)
+    for turn in range(9):
+        millis = 1000 * (200 * turn + ROWS) + rng.integers(0, 60, 120)
+        write_table(
+            tmp_path / f"{LABELS[turn // 3]}_{turn % 3}.csv",
+            {"time [s]": ROWS, "Время": millis, "a": rng.normal(size=120)},
+        )
+    assert names(read(tmp_path)) == ["a"]
+
+
+def test_an_id_in_a_shuffled_table_tells_its_samples(read_columns):
+    jars = np.random.default_rng(0).integers(1, 25, 120)
+    dataset = read_columns({"s1": NOISE, "банка": jars, "label": LABELS[jars % 3]})
+    assert (names(dataset), dataset.groups.max() + 1) == (["s1"], len(set(jars)))
+
+
+def test_a_column_that_may_be_the_labels_source_stays_with_a_caution(read_columns):
+    dataset = read_columns(
+        {
+            "s1": NOISE[:24],
+            "germs": np.sort(NOISE[24:48])[ROWS[:24] * 7 % 24],
+            "label": LABELS[ROWS[:24] * 7 % 24 // 8],
+        }
+    )
+    assert names(dataset) == ["s1", "germs"] and 'ranges of "germs"' in dataset.cautions[0]
+
+
+def test_repeats_are_found_beside_sensors_that_are_all_noise(read_columns):
+    rng = np.random.default_rng(0)
+    samples = rng.permutation(270) // 3
+    values = np.c_[
+        rng.normal(size=(90, 3))[samples] + rng.normal(0, 0.03, (270, 3)), rng.normal(size=(270, 3))
+    ]
+    dataset = read_columns(dict(zip("abcdef", values.T, strict=True)) | {"label": LABELS[samples % 3]})
+    assert len(set(zip(samples, dataset.groups, strict=True))) < 95 and dataset.groups.max() > 75
+
+
+def test_a_table_that_drifts_from_class_to_class_gets_a_caution(read_columns):
+    rng = np.random.default_rng(0)
+    columns = {name: ROWS * rate + rng.normal(0, 25, 120) for name, rate in (("a", 1), ("b", -0.8), ("c", 0))}
+    assert "order alone" in read_columns(columns | {"label": LABELS[THIRD]}).cautions[0]
+
+
+@pytest.mark.parametrize(
+    ("stamp", "days"),
+    [("13-0{}-00", 1), ("09.1{0}.2{0}", 1), ("1{}-03-26", 6), ("2031030{}", 6)],
+)
+def test_a_time_of_day_in_a_name_is_no_date(read, tmp_path, stamp, days):
+    rng = np.random.default_rng(0)
+    for turn in range(6):
+        write_table(
+            tmp_path / f"{LABELS[turn // 3]}_{stamp.format(turn + 1)}.csv",
+            {"a": rng.normal(turn % 2 * 9, 1, 9)},
+        )
+    assert len(set(read(tmp_path).days)) == days
+
+
+def test_two_shuffled_rounds_get_no_caution(read, tmp_path):
+    rng = np.random.default_rng(0)
+    for turn, label in enumerate([0, 1, 2, 2, 0, 1]):
+        write_table(
+            tmp_path / f"{LABELS[label]}_2031-03-04_09-0{turn}.csv", {"a": rng.normal(9 * turn, 1, 9)}
+        )
+    assert not read(tmp_path).cautions

@@ -17,7 +17,9 @@ Links = NDArray[np.intp]  # pairs x 2
 _RANKS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 23, 32, 45, 64, 90, 128, 181, 256, 362, 512, 724, 1024])
 _PROBED_CELLS = 300_000_000  # of probes x points x columns, which bounds the time that the search takes
 _LEAST_PROBES, _MOST_PROBES = 30, 1000
+_REWEIGHINGS, _MOST_REWEIGHED = 5, 200_000  # cells
 _LEAP = 1.3  # times the slope beyond it
+_PLAIN_LEAP = 5  # times what counts as one
 _DOUBT = 3  # standard errors more
 _FEW_VALUES = 5  # a column with no more is a category, whose clumps are no repeats
 _MOST_LINKS = 12  # of a point; they connect a larger clump too
@@ -31,6 +33,7 @@ class _Class:
     members: NDArray[np.intp]
     points: Floats
     reach: Floats  # probes x ranks: the logarithm of the distance to that neighbour; NaN past half the class
+    to_nearest: Floats  # probes x columns: the distance to the nearest point, over the column's spread
 
     @property
     def slopes(self) -> Floats:
@@ -41,14 +44,21 @@ class _Class:
 def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
     """Pairs of points that have the same label and lie in one clump; none unless clumps are usual."""
     points = standardised(points, labels)
-    probes = int(np.clip(_PROBED_CELLS // max(points.size, 1), _LEAST_PROBES, _MOST_PROBES))
-    classes = [
-        _probe(members, points[members], 1 + len(labels) // probes)
-        for label in np.unique(labels[labels >= 0])
-        if len(members := np.flatnonzero(labels == label)) >= 4 and points.size
-    ]
-    step = _leap(classes) if classes else None
-    links = [] if step is None else [each.members[_links(each, step)] for each in classes]
+    stride = 1 + len(labels) // int(
+        np.clip(_PROBED_CELLS // max(points.size, 1), _LEAST_PROBES, _MOST_PROBES)
+    )
+    by_class = [np.flatnonzero(labels == label) for label in np.unique(labels[labels >= 0])]
+    by_class = [members for members in by_class if len(members) >= 4 and points.size]
+    best: tuple[float, int, list[_Class]] = (1, 0, [])
+    for _ in range(_REWEIGHINGS if points.size < _MOST_REWEIGHED else 1) if by_class else ():
+        classes = [_probe(members, points[members], stride) for members in by_class]
+        best = max(best, (*_leap(classes), classes), key=lambda each: each[0])
+        if best[0] > _PLAIN_LEAP:
+            break
+        # A sensor that is all noise blurs the clumps. It is no nearer in the nearest point than in any.
+        apart = np.concatenate([each.to_nearest for each in classes]).mean(axis=0)
+        points = points * np.clip(np.median(apart) / np.maximum(apart, 1e-9), 0.5, 2) ** 2
+    links = [each.members[_links(each, best[1])] for each in best[2]]
     return np.concatenate([np.empty((0, 2), np.intp), *links])
 
 
@@ -81,29 +91,31 @@ def _probe(members: NDArray[np.intp], points: Floats, stride: int) -> _Class:
     ranks = _RANKS[: np.searchsorted(_RANKS, len(points) // 2, "right")]
     probes = np.random.default_rng(0).permutation(len(points))[::stride]
     reach = np.full((len(probes), len(_RANKS)), np.nan)
+    to_nearest = np.empty((len(probes), points.shape[1]))
     lengths = np.einsum("ij,ij->i", points, points)
     for row, probe in enumerate(probes):
         squares = lengths - 2 * (points @ points[probe]) + lengths[probe]
         nearest = np.sort(np.partition(squares, ranks[-1])[: ranks[-1] + 1])
         reach[row, : len(ranks)] = np.log(np.maximum(nearest[ranks], 1e-12)) / 2
-    return _Class(members, points, reach)
+        squares[probe] = np.inf
+        to_nearest[row] = np.abs(points[squares.argmin()] - points[probe])
+    return _Class(members, points, reach, to_nearest / np.maximum(points.std(axis=0), 1e-9))
 
 
-def _leap(classes: list[_Class]) -> int | None:
-    """The step between ranks at which the slope leaps most clearly, if at any."""
+def _leap(classes: list[_Class]) -> tuple[float, int]:
+    """How clearly the slope leaps, which counts from 1 on, and at which step between ranks."""
     slopes = np.concatenate([each.slopes for each in classes])
     probes = np.count_nonzero(~np.isnan(slopes), axis=0)
     steps = np.count_nonzero(probes)
     means = np.nanmean(slopes[:, :steps], axis=0)
     points = probes * sum(len(each.points) for each in classes) / len(slopes)
-    best, clearest = None, 1.0
+    best = (0.0, 0)
     for step in range(steps):
         # With nothing beyond it to go by, the points may lie along a line, where the slope is 1.
         beyond = min(np.median(means[step + 1 :]), 1) if step + 2 < steps else 1
         trials = min(probes[step], points[step] / (_RANKS[step] + 1)) * (_RANKS[step + 1] - _RANKS[step])
         clearness = means[step] / (max(beyond, 1e-9) * (_LEAP + _DOUBT / np.sqrt(trials)))
-        if clearness > clearest:
-            best, clearest = step, clearness
+        best = max(best, (float(clearness), step))
     return best
 
 

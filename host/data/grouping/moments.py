@@ -8,17 +8,12 @@ from zlib import crc32
 import numpy as np
 
 from fuzzynose.data.cells import Kind, parse_number, parse_stamp
+from fuzzynose.data.grouping.named_times import NamedTime, named_times
 from fuzzynose.data.names import names_a_device
 from fuzzynose.data.parts import Part
 from fuzzynose.data.table import Codes, Floats
 from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick
 
-_NAMED_DATE = re.compile(
-    r"(?<![^\W_T])((?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d|[0-3]\d[-.][0-3]\d[-.](?:20)?\d\d)"
-    r"(?:[-_T ]*(?:at )?([01]\d|2[0-3])[-_.:h]?([0-5]\d)(?:[-_.:m]?([0-5]\d))?)?(?!\d)"
-)
-_NAMED_EPOCH = re.compile(r"(?<![^\W_])(?:\d{10}|\d{13})(?![^\W_])")
-_NAMED_DAY = re.compile(r"(?<![a-z])day[ _-]?(\d{1,4})(?!\d)", re.IGNORECASE)
 _HOUR_S = 3600
 _NIGHT_HOURS = 4  # a pause after which work goes on as another day, if the date has changed
 _LEAST_SAVING_S = 10  # between files that were saved as they were recorded, and not copied or unpacked
@@ -36,7 +31,8 @@ class Moments:
 def find_moments(parts: Sequence[Part]) -> list[Moments]:
     """Every account of it, the most telling first. One holds if recordings do not overlap in it."""
     accounts = []
-    if not np.isnan(seconds := np.concatenate([_seconds(part) for part in parts])).all():
+    seconds, days = _seconds_and_days(parts)
+    if not np.isnan(seconds).all():
         is_named = all(_is_relative(part) and part.sheet.started_s is None for part in parts)
         accounts.append(
             Moments(seconds, "The time in the files' names" if is_named else "The time", True, True)
@@ -50,7 +46,7 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
         accounts.append(Moments(np.concatenate(clocks), source, is_clock, is_shared))
     if numbers := _file_numbers(parts):
         rows = np.concatenate([n + np.arange(len(p)) / len(p) for n, p in zip(numbers, parts, strict=True)])
-        if not np.isnan(days := np.concatenate([_dates(part) for part in parts])).any():
+        if not np.isnan(days).any():
             accounts.append(
                 Moments(days + rows / (max(numbers) + 1), "The date, with the order on each day,")
             )
@@ -67,8 +63,7 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
 
 def find_days(parts: Sequence[Part]) -> Codes | None:
     """For each row, a code that rises with the date, or -1; None if no file tells."""
-    seconds = np.concatenate([_seconds(part) for part in parts])
-    days = np.concatenate([_dates(part) for part in parts])
+    seconds, days = _seconds_and_days(parts)
     if (is_timed := ~np.isnan(seconds)).any():
         days[is_timed] = _working_days(seconds[is_timed])
     if np.isnan(days).all():
@@ -76,11 +71,17 @@ def find_days(parts: Sequence[Part]) -> Codes | None:
     return np.where(np.isnan(days), -1, np.unique(days, return_inverse=True)[1]).astype(np.int32)
 
 
-def _dates(part: Part) -> Floats:
+def _seconds_and_days(parts: Sequence[Part]) -> tuple[Floats, Floats]:
+    named = list(zip(parts, named_times([part.sheet for part in parts]), strict=True))
+    return np.concatenate([_seconds(*each) for each in named]), np.concatenate(
+        [_dates(*each) for each in named]
+    )
+
+
+def _dates(part: Part, named: NamedTime) -> Floats:
     """For each row, a number for its day, from a column or else a name; NaN if neither tells."""
     if part.days is None:
-        counted = next(filter(None, map(_NAMED_DAY.search, _names(part))), None)
-        return np.full(len(part), _named_time(part)[0] if counted is None else float(counted[1]))
+        return np.full(len(part), named.day)
     texts = part.days.texts
     if all(map(parse_stamp, texts)):
         return day_numbers(texts)[part.days.codes]
@@ -112,39 +113,19 @@ def _is_relative(part: Part) -> bool:
     return part.clock is None or not part.tick_s or epoch_tick(part.clock) != part.tick_s
 
 
-def _seconds(part: Part) -> Floats:
+def _seconds(part: Part, named: NamedTime) -> Floats:
     """Since 1970; NaN if not known."""
     if part.clock is not None and part.tick_s and not _is_relative(part):
         return part.clock * part.tick_s
-    start = part.sheet.started_s or _named_time(part)[1]
+    start = part.sheet.started_s or named.seconds
     if part.clock is not None and part.tick_s and not part.recordings:
         is_time_of_day = (
             part.roles.clock is not None and part.sheet.layout.fields[part.roles.clock].kind is Kind.STAMP
         )
         if np.isnan(start) and is_time_of_day:
-            return part.clock + _named_time(part)[0] * DAY_S
+            return part.clock + named.day * DAY_S
         return (part.clock - float(np.fmin.reduce(part.clock))) * part.tick_s + start
     return np.arange(len(part)) * _INSTANT + start
-
-
-def _names(part: Part) -> list[str]:
-    """The nearest first."""
-    path = part.sheet.path.absolute()
-    return [part.sheet.title, path.stem, path.parent.name, path.parent.parent.name]
-
-
-def _named_time(part: Part) -> tuple[float, float]:
-    """The day's number and the second, each NaN if no name has it. A folder's time is not its files'."""
-    for depth, name in enumerate(_names(part)):
-        if (match := _NAMED_EPOCH.search(name)) and (tick := epoch_tick(np.array([float(match[0])]))):
-            seconds = int(match[0]) * tick
-            return seconds // DAY_S, seconds if depth < 2 else np.nan
-        if match := _NAMED_DATE.search(name):
-            day = float(day_numbers([match[1].replace("_", "-")])[0])
-            hour, minute, second = (int(group or 0) for group in match.groups()[1:])
-            seconds = day * DAY_S + hour * _HOUR_S + minute * 60 + second
-            return day, seconds if match[2] and depth < 2 else np.nan
-    return np.nan, np.nan
 
 
 def _file_numbers(parts: Sequence[Part]) -> list[int] | None:

@@ -11,7 +11,7 @@ from fuzzynose.data.table import Floats
 Indexes = NDArray[np.intp]
 
 # Distances are between means of a few rows, in units of the usual step from one such mean to the next.
-_WINDOWS = (4, 32)  # rows
+_WINDOWS = (1, 4, 32)  # rows
 _MEETS = 2.5
 _USUALLY_MEETS = 1.7
 _CONTRAST = 0.5  # the most that a seam's distance may be of that between ends that do not meet
@@ -28,11 +28,13 @@ def find_seams(
     With `is_in_order`, the order of each list is known to be that in time.
     """
     usual_rows = int(np.median(np.diff(starts, append=len(values))))
-    following: dict[int, int] = {}
     # Short means show a seam in a lively signal best, and long ones in a noisy one.
-    for window in dict.fromkeys(min(max(usual_rows // 3, 1), most) for most in _WINDOWS):
-        left = [some for some in candidates if following.keys().isdisjoint(some.tolist())]
-        following |= _seams(list(_jumps(values, starts, left, window)), is_in_order)
+    windows = {min(max(usual_rows // 3, 1), most) for most in _WINDOWS}
+    found = [_seams(list(_jumps(values, starts, candidates, rows)), is_in_order) for rows in sorted(windows)]
+    following: dict[int, int] = {}
+    for some in candidates:
+        own = [{tail: each[tail] for tail in some.tolist() if tail in each} for each in found]
+        following.update(own[np.argmax([len(each) for each in own])])
     return following
 
 

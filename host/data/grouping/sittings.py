@@ -1,61 +1,64 @@
 """Noticing that each class was recorded at a time of its own, which no choice of folds can mend."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class
-from fuzzynose.data.grouping.clumps import connected
-from fuzzynose.data.grouping.copies import links_of_equal, stretch_means
+from fuzzynose.data.dataset import UNLABELLED, Dataset
+from fuzzynose.data.grouping.copies import stretch_means
 from fuzzynose.data.grouping.moments import Moments
-from fuzzynose.data.table import Codes
+from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import listed
 
 WHAT_TO_RECORD = (
     "Record the classes in turn, several times and on several days: `fuzzynose record A B C --repeat 3`."
 )
+ORDER_UNKNOWN = (
+    "Nothing says when these recordings were made. If the classes were recorded one after another, "
+    "the accuracy is too hopeful."
+)
 _MAY_BE_DRIFT = "The accuracy may come from drift and not from smell, and no split of this data can tell."
 _BETWEEN_SHARE = 0.4  # of the stretches; a class with more, such as clean air, comes between the others
 _IN_BLOCKS = 0.55  # of the way from chance to always, that a stretch has the class of the one before
 _DRIFTING = 0.75  # the distance between successive recordings of a class, over that between any two
+_SLOPED = 7  # the least square of a slope over its standard error
 _RUNS_ON = 0.65  # the distance from a class's last recording to another's first, over that of their means
 
 
-def sitting_cautions(dataset: Dataset, moments: Moments | None) -> Iterator[str]:
-    """`moments` has a key for each recording. At most one caution is given."""
+def sitting_caution(dataset: Dataset, moments: Moments | None) -> str:
+    """`moments` has a key for each recording. "" if there is no cause."""
     if len(dataset.classes) < 2:
-        return
+        return ""
     smells, keys = _stretches(dataset, moments)
-    once = np.flatnonzero(np.bincount(smells) == 1)
     if moments is not None and (blocks := _in_blocks(smells, keys, dataset.classes)):
-        yield f"{moments.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
-    elif len(once):
-        yield (
+        return f"{moments.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
+    if len(once := np.flatnonzero(np.bincount(smells) == 1)):
+        return (
             f"Time alone may predict the class: {_which(once, dataset.classes)} only one recording. "
             f"{_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
         )
-    elif moments is None and dataset.is_series and _drifts_through_classes(dataset):
-        yield (
-            "The order alone seems to predict the class: the readings drift from each recording to the next, "
-            f"and on into the next class. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
-        )
+    if moments is not None:
+        return ""
+    originals = np.unique(dataset.groups, return_index=True)[1]
+    return _drift_caution(stretch_means(dataset.values, dataset.firsts)[originals], dataset.smells[originals])
 
 
-def table_cautions(dataset: Dataset, clock: Moments | None, pieces: Codes) -> Iterator[str]:
-    """`pieces` gives each row's file or id. At most one caution is given."""
-    rows = np.unique(dataset.groups, return_index=True)[1]
-    rows = rows[dataset.labels[rows] != UNLABELLED]
-    blocks = clock and _in_blocks(dataset.labels[rows], clock.keys[rows], dataset.classes)
-    linked = connected(len(pieces), links_of_equal(pieces), links_of_equal(dataset.groups))
-    once = np.flatnonzero(groups_in_class(linked, dataset.labels) == 1)
-    if clock and blocks:
-        yield f"{clock.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
-    elif len(once) and pieces.any() and dataset.recipe.label_from != "column" and len(dataset.classes) > 1:
-        yield (
-            f"Time alone may predict the class: {_which(once, dataset.classes)} only one file. If that is "
+def table_caution(dataset: Dataset, clock: Moments | None, lonely: NDArray[np.intp]) -> str:
+    """`lonely` lists the classes that have only one file or id. "" if there is no cause."""
+    if len(dataset.classes) < 2:
+        return ""
+    rows = np.sort(np.unique(dataset.groups, return_index=True)[1])
+    labels = dataset.labels[rows := rows[dataset.labels[rows] != UNLABELLED]]
+    if clock and (blocks := _in_blocks(labels, clock.keys[rows], dataset.classes)):
+        return f"{clock.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
+    if len(lonely) and dataset.recipe.label_from != "column":
+        return (
+            f"Time alone may predict the class: {_which(lonely, dataset.classes)} only one file. If that is "
             f"one sitting, the accuracy may come from drift and not from smell. {WHAT_TO_RECORD}"
         )
+    is_sorted = np.count_nonzero(np.diff(labels)) < len(dataset.classes)
+    return _drift_caution(dataset.values[rows], labels) if is_sorted and not clock else ""
 
 
 def _stretches(dataset: Dataset, moments: Moments | None) -> tuple[NDArray[np.int16], NDArray[np.float64]]:
@@ -82,6 +85,8 @@ def _in_blocks(smells: NDArray[np.int16], keys: NDArray[np.float64], classes: Se
     smells = smells[~is_between] if comes_between and len(np.unique(smells)) > 2 else smells
     is_new = np.diff(smells, prepend=-1) != 0
     once = np.setdiff1d(np.flatnonzero(np.bincount(smells[is_new]) == 1), undated)
+    if 2 * len(once) <= len(classes):  # in shuffled rounds, a class may well end one and begin the next
+        once = once[np.bincount(smells)[once] != 2]
     if len(once) and is_new[1:].any():
         return f"{_which(once, classes)} only one stretch of time"
     chance = np.square(np.bincount(smells) / len(smells)).sum()
@@ -96,22 +101,44 @@ def _which(labels: NDArray[np.intp], classes: Sequence[str]) -> str:
     return f"{listed((classes[label] for label in labels), 5)} {'each have' if len(labels) > 1 else 'has'}"
 
 
-def _drifts_through_classes(dataset: Dataset) -> bool:
-    """Whether the recordings, in the order of their names, lie along one path from class to class."""
-    originals = np.unique(dataset.groups, return_index=True)[1]
-    levels, smells = stretch_means(dataset.values, dataset.firsts)[originals], dataset.smells[originals]
-    levels = levels[:, ~np.isnan(levels).any(axis=0)]
-    paths = [path for label in np.unique(smells[smells >= 0]) if len(path := levels[smells == label]) > 2]
+def _drift_caution(levels: Floats, labels: NDArray[np.int16]) -> str:
+    """Given if the rows of `levels`, in their order, lie along one path from class to class."""
+    levels = levels[:, (np.abs(levels) < 1e100).all(axis=0)]
+    paths = [path for label in np.unique(labels[labels >= 0]) if len(path := levels[labels == label]) > 2]
     if len(paths) < 2:
-        return False
+        return ""
     spread = np.concatenate([path - path.mean(axis=0) for path in paths]).std(axis=0)
-    paths = [path[:, spread > 0] / spread[spread > 0] for path in paths]
+    paths = [path[:, spread > 1e-30] / spread[spread > 1e-30] for path in paths]
+    if not paths[0].size or not (_wanders_on(paths) or _slopes_on(paths)):
+        return ""
+    return (
+        "The order alone seems to predict the class: the readings drift within each class, and on into "
+        f"the next. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
+    )
+
+
+def _wanders_on(paths: Sequence[Floats]) -> bool:
+    """Whether each point is near the one before, and a path's last near another's first."""
     onward = sum(np.square(np.diff(path, axis=0)).sum() for path in paths)
     any_two = sum(2 * np.square(path - path.mean(axis=0)).sum() for path in paths)
-    firsts, lasts, means = (
-        np.array(each) for each in zip(*((p[0], p[-1], p.mean(axis=0)) for p in paths), strict=True)
-    )
+    firsts, lasts, means = np.array([(path[0], path[-1], path.mean(axis=0)) for path in paths]).swapaxes(0, 1)
     gaps, apart = (np.linalg.norm(a[:, None] - b, axis=2) for a, b in ((lasts, firsts), (means, means)))
     runs_on = np.count_nonzero((gaps < _RUNS_ON * apart).any(axis=1))
     most = min(_DRIFTING, 1 - 1.2 / np.sqrt(sum(map(len, paths)) - len(paths)))  # few may line up by chance
     return bool(onward < most * any_two and 2 * runs_on >= len(paths) - 1)
+
+
+def _slopes_on(paths: Sequence[Floats]) -> bool:
+    """Whether the paths share a slope, along which each lies about where the one before would end."""
+    turns = np.concatenate([np.arange(len(path)) - (len(path) - 1) / 2 for path in paths])
+    centred = np.concatenate([path - path.mean(axis=0) for path in paths])
+    slope = turns @ centred / (turns @ turns)
+    noise = np.square(centred - np.outer(turns, slope)).sum(axis=0) / (len(turns) - len(paths) - 1) + 1e-9
+    scores = slope**2 * (turns @ turns) / noise
+    weights = slope / noise * (scores > _SLOPED / 2)
+    if scores.max() < _SLOPED + 2 * np.log(len(scores)):
+        return False
+    places = np.array([path.mean(axis=0) @ weights for path in paths]) / (slope @ weights)  # in turns
+    lengths = np.array([len(path) for path in paths])[np.argsort(places)]
+    spacing = np.diff(np.sort(places)) / ((lengths[1:] + lengths[:-1]) / 2)
+    return bool(np.mean((spacing > 0.45) & (spacing < 1.9)) > 0.7)

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class
 from fuzzynose.data.grouping.clumps import connected
-from fuzzynose.data.grouping.copies import copied_recordings, copied_rows, links_of_equal
+from fuzzynose.data.grouping.copies import copied_recordings, copied_rows
 from fuzzynose.data.grouping.moments import Moments, find_moments
 from fuzzynose.data.grouping.seams import find_seams
-from fuzzynose.data.grouping.sittings import sitting_cautions, table_cautions
+from fuzzynose.data.grouping.sittings import ORDER_UNKNOWN, sitting_caution, table_caution
 from fuzzynose.data.parts import Part, pieces_of
 from fuzzynose.data.recordings import chains_of
 from fuzzynose.data.series import LONG_RUN, label_runs, repeats_in_order
@@ -18,24 +19,35 @@ from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.text import counted
 
-_CUT_SHARE = 0.42  # of a class's recordings; if fewer meet another, they do so by chance
+_COPIED_SHARE = 0.3  # of the rows of the smaller of two files
+_CUT_SHARE = (
+    0.42  # of a class's recordings, and of all if it has few; if fewer meet another, they do so by chance
+)
 _OTHER_LABELS = 0.15  # the share of rows by which sensors that ran side by side may differ in a label
 _OVERLAP = 0.5  # of the shorter of two recordings that ran side by side
 
 
 def group_together(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Dataset:
-    """With its groups, and with a caution where holding them out is not enough."""
+    """With its groups. Where holding them out is not enough, the tally gets a caution."""
     accounts = find_moments(parts)
     if dataset.is_series:
         dataset, moments = _group_recordings(dataset, accounts, tally)
-        return replace(dataset, cautions=tuple(sitting_cautions(dataset, moments)))
-    dataset = _group_rows(dataset, parts, tally)
-    clock = next((account for account in accounts if account.is_clock), None)  # a table may be sorted anyhow
-    return replace(dataset, cautions=tuple(table_cautions(dataset, clock, pieces_of(parts))))
+        caution = sitting_caution(dataset, moments)
+        if not caution and moments is None and len(dataset.classes) > 1:
+            tally.note(ORDER_UNKNOWN)
+    else:
+        dataset, lonely = _group_rows(dataset, parts, tally)
+        clock = next((each for each in accounts if each.is_clock), None)  # a table may be sorted anyhow
+        caution = table_caution(dataset, clock, lonely)
+    tally.cautions[:0] = [caution] * bool(caution)
+    return dataset
 
 
-def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Dataset:
-    """A table's near copies share a group. So do the rows of a file, id or run, in a class with several."""
+def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> tuple[Dataset, NDArray[np.intp]]:
+    """A table's near copies share a group. So do the rows of a file, id or run, in a class with several.
+
+    Also returns the classes that have only one.
+    """
     values, labels = dataset.values, dataset.labels
     runs = label_runs(labels, pieces := pieces_of(parts))
     links = copied_rows(values, labels)
@@ -48,14 +60,21 @@ def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Datase
     groups = connected(len(labels), links)
     if copies := len(groups) - 1 - int(groups.max()):
         tally.note(f"Found copies or repeats: {counted(copies, 'row')} will share a fold with one like it.")
-    if pieces.any():
-        by_piece = links_of_equal(pieces)
-        is_spread = groups_in_class(connected(len(labels), links, by_piece), labels) > 1
-        if is_spread.any():
-            kept = np.flatnonzero(is_spread[labels])
-            groups = connected(len(labels), links, kept[links_of_equal(pieces[kept])])
-            tally.note("The rows of one file, id or run of a class will share a fold.")
-    return replace(dataset, groups=groups)
+    if not pieces.any():
+        return replace(dataset, groups=groups), np.empty(0, np.intp)
+    # Pieces are copies if many of their rows are, and not if a few happen to be alike.
+    pairs, shared = np.unique(np.sort(pieces[links], axis=1), axis=0, return_counts=True)
+    sizes = np.bincount(pieces)
+    pieces = connected(len(sizes), pairs[shared >= _COPIED_SHARE * sizes[pairs].min(axis=1)].astype(np.intp))[
+        pieces
+    ]
+    counts = groups_in_class(pieces, labels)
+    if (is_spread := counts[labels] > 1).any():
+        tally.note("The rows of one file, id or run of a class will share a fold.")
+        groups = np.unique(np.where(is_spread, pieces, len(sizes) + groups), return_inverse=True)[1].astype(
+            np.int32
+        )
+    return replace(dataset, groups=groups), np.flatnonzero(counts == 1)
 
 
 def _group_recordings(
@@ -142,7 +161,8 @@ def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
     following: dict[int, int] = {}
     seams = find_seams(dataset.values, firsts, candidates, is_in_order)
     pieces = np.bincount(labels[originals] + 1)
-    is_habit = np.bincount(labels[list(seams)] + 1, minlength=len(pieces)) >= _CUT_SHARE * pieces
+    met = np.bincount(labels[list(seams)] + 1, minlength=len(pieces))
+    is_habit = (met >= _CUT_SHARE * pieces) & ((met > 2) | (met.sum() >= _CUT_SHARE * pieces.sum()))
     for tail, head in seams.items():
         if is_habit[labels[tail] + 1]:
             following |= dict(zip(copies[dataset.groups[tail]], copies[dataset.groups[head]], strict=False))

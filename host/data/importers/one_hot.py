@@ -11,7 +11,7 @@ from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.roles import find_column
 from fuzzynose.data.table import Cells, Codes, Floats
 
-_FLAGS = {"0": 0.0, "1": 1.0, "0.0": 0.0, "1.0": 1.0, "false": 0.0, "true": 1.0, "": 0.0}
+_FLAGS = dict.fromkeys(("", "0", "0.0", "false", "no"), 0.0) | dict.fromkeys(("1", "1.0", "true", "yes"), 1.0)
 _LABELLED_SHARE = 0.9
 _SURE_CLASSES = 3  # two such columns may as well be a valve's
 
