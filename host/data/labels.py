@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from fuzzynose.data.cells import Kind
 from fuzzynose.data.dataset import UNLABELLED, LabelSource, Recipe
-from fuzzynose.data.names import key
+from fuzzynose.data.names import find, key
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.path_labels import PathLabels
 from fuzzynose.data.spellings import spellings
@@ -33,7 +33,8 @@ def require_labels_with_readings(parts: Sequence[Part]) -> None:
     def holds_classes(part: Part) -> bool:
         columns = part.table.columns
         others = [index for index in range(len(columns) - 1) if index not in part.roles.reasons]
-        return not others and 2 * len(Words.from_cells(columns[-1]).texts) <= len(part)
+        is_a_sensor = part.sheet.layout.header and find(part.roles.names[-1], widest.roles.names) is not None
+        return not (others or is_a_sensor) and 2 * len(Words.from_cells(columns[-1]).texts) <= len(part)
 
     widest = max(parts, key=lambda part: len(part.roles.names))
     for part in parts if widest.labels is None else ():

@@ -38,7 +38,8 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     """Read files and folders. Unless `labelled`, rows may all be without a label."""
     tally = Tally()
     parts = _read_parts([Path(path) for path in paths], recipe, labelled, tally)
-    require_labels_with_readings(parts)
+    if not recipe.columns:
+        require_labels_with_readings(parts)
     markers = recipe.markers if recipe.is_settled else find_markers(parts)
     blank_markers(parts, markers, tally)
     labels = read_labels(parts, recipe, labelled, tally)

@@ -15,10 +15,8 @@ _WINDOWS = (8, 16, 32)  # rows; quiet sensors need the longer ones
 _KEPT = 1500  # hashes, besides those kept for each recording
 _KEPT_A_RECORDING = 2
 _BITS = 48
-_RECURRING = {
-    True: 0.02,
-    False: 0.15,
-}  # by is_series: if more runs recur in training, new ones match by chance
+# By is_series. If a larger share of the runs recurs in training, new ones would match by chance.
+_RECURRING = {True: 0.02, False: 0.15}
 _TELLING = 0.4  # the share of a recording's runs that does not match by chance
 
 Hashes = NDArray[np.uint64]

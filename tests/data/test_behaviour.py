@@ -72,6 +72,11 @@ def test_labels_in_a_file_of_their_own(read):
         read(INPUTS / "labels-apart")
 
 
+def test_a_file_with_one_quiet_sensor_is_not_taken_for_labels(read, write):
+    files = [write("a,temp\n" + "5,20\n6,21\n" * 4, "air.csv"), write("a\n" + "8\n9\n" * 4, "gin.csv")]
+    assert read(files).classes == ("air", "gin")
+
+
 def test_the_pattern_that_is_offered_finds_the_class_amid_a_name(cli, read, write):
     pattern = re.search(
         "GAa, GBb, add --label-pattern '(.*)'", cli("inspect", INPUTS / "class-amid-name").out

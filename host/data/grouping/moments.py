@@ -39,10 +39,8 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
         )
     if len(clocks := [part.clock for part in parts if part.clock is not None]) == len(parts):
         is_clock = not parts[0].is_row_count
-        source, is_shared = (
-            "The time" if is_clock else "The order of the rows",
-            len(parts) == 1 and _is_one_log(parts[0]),
-        )
+        source = "The time" if is_clock else "The order of the rows"
+        is_shared = len(parts) == 1 and _is_one_log(parts[0])
         accounts.append(Moments(np.concatenate(clocks), source, is_clock, is_shared))
     if numbers := _file_numbers(parts):
         rows = np.concatenate([n + np.arange(len(p)) / len(p) for n, p in zip(numbers, parts, strict=True)])
@@ -73,9 +71,8 @@ def find_days(parts: Sequence[Part]) -> Codes | None:
 
 def _seconds_and_days(parts: Sequence[Part]) -> tuple[Floats, Floats]:
     named = list(zip(parts, named_times([part.sheet for part in parts]), strict=True))
-    return np.concatenate([_seconds(*each) for each in named]), np.concatenate(
-        [_dates(*each) for each in named]
-    )
+    seconds = np.concatenate([_seconds(*each) for each in named])
+    return seconds, np.concatenate([_dates(*each) for each in named])
 
 
 def _dates(part: Part, named: NamedTime) -> Floats:
