@@ -64,3 +64,10 @@ def test_options(cli, write):
     assert (found["period_s"], found["columns"][2]["categories"]) == (2, ["3", "4"])
     assert "\x1b" not in cli("inspect", path, *options).out
     assert cli("inspect", path, "--period", "0").status == 2
+
+
+def test_the_benchmarks_six_channels_leave_each_smellnet_file_a_recording(read, data):
+    dataset = read(
+        data / "smellnet/offline_training", columns=["NO2", "C2H5OH", "VOC", "CO", "Alcohol", "LPG"]
+    )
+    assert dataset.groups.tolist() == list(range(250))

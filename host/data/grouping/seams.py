@@ -12,6 +12,7 @@ Indexes = NDArray[np.intp]
 
 # Distances are between means of a few rows, in units of the usual step from one such mean to the next.
 _WINDOWS = (1, 4, 32)  # rows
+_SHORT_WINDOW = 4  # between longer means, the step is so large that ends meet by chance
 _MEETS = 2.5
 _USUALLY_MEETS = 1.7
 _CONTRAST = 0.5  # the most that a seam's distance may be of that between ends that do not meet
@@ -30,7 +31,10 @@ def find_seams(
     usual_rows = int(np.median(np.diff(starts, append=len(values))))
     # Short means show a seam in a lively signal best, and long ones in a noisy one.
     windows = {min(max(usual_rows // 3, 1), most) for most in _WINDOWS}
-    found = [_seams(list(_jumps(values, starts, candidates, rows)), is_in_order) for rows in sorted(windows)]
+    found = [
+        _seams(list(_jumps(values, starts, candidates, rows)), is_in_order, singly=rows <= _SHORT_WINDOW)
+        for rows in sorted(windows)
+    ]
     following: dict[int, int] = {}
     for some in candidates:
         own = [{tail: each[tail] for tail in some.tolist() if tail in each} for each in found]
@@ -38,7 +42,8 @@ def find_seams(
     return following
 
 
-def _seams(measured: Sequence[tuple[Indexes, Floats]], is_in_order: bool) -> dict[int, int]:
+def _seams(measured: Sequence[tuple[Indexes, Floats]], is_in_order: bool, singly: bool) -> dict[int, int]:
+    """Those of pieces that run on in the order given; failing that, with `singly`, any that stand out."""
     if not measured:
         return {}
     onward, back = (np.concatenate([jumps.diagonal(side) for _, jumps in measured]) for side in (1, -1))
@@ -49,8 +54,10 @@ def _seams(measured: Sequence[tuple[Indexes, Floats]], is_in_order: bool) -> dic
         if all_run_on or _run_on(jumps.diagonal(1), apart):
             tails = np.flatnonzero(jumps.diagonal(1) < 1.5 * _MEETS)
             heads = tails + 1
-        else:
+        elif singly:
             tails, heads = _clear_seams(jumps, apart, is_in_order)
+        else:
+            continue
         following |= dict(zip(some[tails].tolist(), some[heads].tolist(), strict=True))
     return following
 
