@@ -84,17 +84,18 @@ def binning(numbers: Floats, labels: Labels, is_within: NDArray[np.bool_]) -> st
     thinning = np.median(cuts / middles[1:] / middles[:-1])
     are_levels = all(np.count_nonzero(np.diff(each)) < min(_FEW_LEVELS, len(each) / 3) for each in by_class)
     is_crowded = gap <= _GAP and (are_levels or thinning < _CROWDED)
-    if len(known) >= _LEAST_ROWS and (
-        is_crowded or _glides(numbers, labels, is_within & is_known[1:], widths)
-    ):
+    if gap >= 2 * _GAP:
+        return ""
+    is_step = is_within & is_known[1:] & is_known[:-1]
+    if len(known) >= _LEAST_ROWS and (is_crowded or _glides(numbers, labels, is_step, widths)):
         return BINNED
-    return MAY_BE_BINNED if gap < 2 * _GAP and thinning < 2 * _CROWDED else ""
+    return MAY_BE_BINNED if thinning < 2 * _CROWDED else ""
 
 
 def _glides(numbers: Floats, labels: Labels, is_step: NDArray[np.bool_], widths: Floats) -> bool:
     """Whether it moves smoothly, also where the label changes: a sensor would jump there."""
     steps, is_change = np.abs(np.diff(numbers)), np.diff(labels) != 0
-    across, along = steps[is_step & is_change], steps[is_step & ~is_change & ~np.isnan(steps)]
+    across, along = steps[is_step & is_change], steps[is_step & ~is_change]
     if len(across) < 2 * len(widths) or len(along) < 2 * len(across):
         return False
     return bool(np.median(along) < widths.mean() / 5 and np.mean(across <= 1.5 * along.max()) > 0.9)

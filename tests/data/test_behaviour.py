@@ -11,6 +11,7 @@ from numpy.testing import assert_array_equal
 
 from fuzzynose.errors import InputError
 from tests.support.habits import Logs, write_table
+from tests.support.tutorial import tutorial_data
 
 INPUTS = Path(__file__).parent / "inputs"
 ROWS = np.arange(120)
@@ -258,6 +259,11 @@ def test_a_slow_response_is_no_clock(read, tmp_path, sign):
         )
     dataset = read(tmp_path)
     assert (names(dataset), dataset.file_order, dataset.cautions) == (["a", "b"], None, ())
+
+
+def test_what_record_makes_of_steady_sensors_keeps_them_all():
+    dataset = tutorial_data()
+    assert (len(dataset.columns), dataset.groups.tolist(), dataset.cautions) == (4, list(range(9)), ())
 
 
 def test_a_second_clock_that_jitters_is_no_input(read, tmp_path):

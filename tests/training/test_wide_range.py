@@ -79,7 +79,7 @@ def test_range_spike_scores_as_without_its_spikes_which_are_faults(cli, options)
     evaluation = trained(cli, RANGE_SPIKE, *options).evaluation
     assert (evaluation.accuracy, evaluation.rows) == (1, 60)
     assert {each.accuracy for each in evaluation.trade_offs} == {1}
-    assert any("12 rows" in caution for caution in evaluation.cautions)
+    assert any("12 rows" in remark for remark in evaluation.remarks)
     verdicts = list(csv.DictReader(io.StringIO(cli("predict", "m.json", RANGE_SPIKE / "mint1.csv").out)))
     assert [row for row, each in enumerate(verdicts) if each["status"] == "fault"] == [5, 11]
     assert {each["nearest"] for each in verdicts if each["status"] != "fault"} == {"mint"}
