@@ -275,5 +275,9 @@ def test_a_unit_in_the_cells_is_the_columns_and_may_not_change(read):
 
 @pytest.mark.parametrize(("last", "is_in_doubt"), [("9.120", True), ("9.12", False)])
 def test_a_point_that_may_mark_thousands_is_pointed_out(read, last, is_in_doubt):
-    notes = read(f"a;b\n9.003;1\n9.047;5\n{last};2\n").notes
-    assert any("such as 9.003 was read as a decimal point" in note for note in notes) == is_in_doubt
+    plain = f"a;b\n9.003;1\n9.047;5\n{last};2\n"
+    history = "".join(
+        f"s.gas;{value};2031-03-04T09:0{n}:00Z\n" for n, value in enumerate(["9.003", "9.047", last])
+    )
+    for notes in (read(plain).notes, read(f"entity_id;state;last_changed\n{history}").notes):
+        assert any("such as 9.003 was read as a decimal point" in note for note in notes) == is_in_doubt

@@ -174,6 +174,9 @@ class LongTable:
             yield from rows()
             yield from skipped
 
-        layout = replace(layout, title_rows=source.layout.title_rows)
+        # The times are written here, so their decimal points say nothing of the file's.
+        alone = known_layout(headings, samples, ";") if source.form == "semicolons" else layout
+        fields = (*layout.fields[: len(leads)], *alone.fields[-len(headings) :])
+        layout = replace(layout, fields=fields, title_rows=source.layout.title_rows)
         blocks = partial(in_blocks, every_row)
         return replace(source, form=f"{source.form}, {form}", layout=layout, blocks=blocks, follow=None)
