@@ -66,9 +66,7 @@ class Part:
     clock: Floats | None = None
     tick_s: float | None = None  # the clock's unit, if known
     count_column: str | None = None  # that `clock` came from, if only its values show that it counts
-    is_row_count: bool = (
-        False  # that column's steps are uneven, or small and whole: it gives an order but no time
-    )
+    is_row_count: bool = False  # its steps are uneven, or small and whole: it gives an order but no time
 
     def __len__(self) -> int:
         return len(self.table.lines)

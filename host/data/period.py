@@ -26,7 +26,8 @@ def find_period(parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, 
     """Parts whose clocks state no unit are given the one that is taken."""
     clocks = [(part, step) for part, some in zip(parts, steps, strict=True) if (step := usual_step(some))]
     tick_s, question = recipe.tick_s, None
-    for part, step in [(part, step) for part, step in clocks if not part.tick_s and not tick_s][:1]:
+    if not tick_s and (unitless := [(part, step) for part, step in clocks if not part.tick_s]):
+        part, step = unitless[0]
         tick_s = _tick(part, step, recipe)
         if tick_s and not recipe.period_s:
             tally.note(
@@ -60,7 +61,7 @@ def find_period(parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, 
 def _tick(part: Part, step: float, recipe: Recipe) -> float | None:
     """None where the step leaves the unit in doubt, or where the clock only numbers the rows."""
     assert part.clock is not None
-    if part.is_row_count:
+    if part.is_row_count or (part.count_column and recipe.is_settled):  # training took no unit for it
         return None
     if recipe.period_s and not recipe.is_settled:
         return recipe.period_s / step

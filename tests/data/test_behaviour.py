@@ -144,6 +144,13 @@ def test_a_clock_on_no_list_orders_later_files_too(read_columns):
     assert_array_equal(later.values[:, 0], NOISE)
 
 
+def test_an_uneven_clock_on_no_list_does_not_contradict_the_period_later(read_columns):
+    clock = np.random.default_rng(0).uniform(300, 700, 120).cumsum().round()
+    columns = {"Время": clock, "s1": NOISE, "label": LABELS[THIRD]}
+    trained = read_columns(columns, period_s=2)
+    assert read_columns(columns, trained.recipe).period_s == 2
+
+
 @pytest.mark.parametrize("spell", [int, float, bool])
 def test_one_hot_labels(read_columns, spell):
     flags = {f"label_{name}": list(map(spell, code == ROWS % 3)) for code, name in enumerate(LABELS)}
