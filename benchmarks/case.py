@@ -7,8 +7,8 @@ from typing import Any, Literal
 
 from numpy.typing import NDArray
 
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.integers import Int16Array, Optimize
-from fuzzynose.codegen.library import render_library
 from fuzzynose.codegen.program import Program
 
 Metric = Literal["cycles", "worst_cycles", "flash", "ram", "stack"]

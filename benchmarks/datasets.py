@@ -14,7 +14,7 @@ from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.program import encode
 from fuzzynose.data.dataset import Column, Dataset, LabelSource, Recipe
 from fuzzynose.data.reading import read_dataset
-from fuzzynose.training.channels import fit_channels
+from fuzzynose.model.channels import fit_channels
 
 SAMPLE_ROWS = 500
 _HUERTA_FILE = Path("huerta", "huerta_1min.csv")

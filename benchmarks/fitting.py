@@ -9,9 +9,9 @@ from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.datasets import DEFAULT_FOLDER, DataFolder, huerta_dense
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.codegen.trees.lowering import lower_trees
-from fuzzynose.estimators.fgdt import FGDTClassifier
-from fuzzynose.estimators.granulator import FuzzyGranulator
+from fuzzynose.estimators.trees.fgdt import FGDTClassifier
+from fuzzynose.estimators.trees.granulator import FuzzyGranulator
+from fuzzynose.estimators.trees.lowering import lower_trees
 
 T = TypeVar("T")
 

@@ -10,7 +10,7 @@ from micromlgen.randomforestclassifier import port_randomforest
 from numpy.typing import NDArray
 
 from benchmarks.case import Entry
-from fuzzynose.estimators.granulator import FuzzyGranulator
+from fuzzynose.estimators.trees.granulator import FuzzyGranulator
 
 with np.errstate():  # importing emlearn makes NumPy raise on every underflow, everywhere
     import emlearn

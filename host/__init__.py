@@ -7,11 +7,11 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that the command line starts without loading scikit-learn.
 _HOMES = {
-    "FGDTClassifier": "estimators.fgdt",
-    "FuzzyForestClassifier": "estimators.forest",
-    "FuzzyGranulator": "estimators.granulator",
-    "LAMDAClassifier": "estimators.lamda",
-    "LAMDAClusterer": "estimators.lamda_clusterer",
+    "FGDTClassifier": "estimators.trees.fgdt",
+    "FuzzyForestClassifier": "estimators.trees.forest",
+    "FuzzyGranulator": "estimators.trees.granulator",
+    "LAMDAClassifier": "estimators.lamda.classifier",
+    "LAMDAClusterer": "estimators.lamda.clusterer",
     "Model": "model.file",
 }
 __all__ = list(_HOMES)

@@ -22,7 +22,7 @@ with atheris.instrument_imports(include=["fuzzynose"], enable_loader_override=Fa
     from fuzzynose.data.importers.huerta import METADATA
     from fuzzynose.data.reading import read_dataset
     from fuzzynose.errors import DeviceError, InputError
-    from fuzzynose.link.sketch import sketch_source
+    from fuzzynose.live.sketch import sketch_sampler
 
 from tests.data import test_forms as forms
 from tests.data import test_importers as samples
@@ -89,7 +89,7 @@ def listen(data):
         raise OSError("unplugged")
 
     with patch("time.sleep"):  # before the port would be opened again
-        list(sketch_source(Port(pieces()).connection, [], lambda _: None).rows)
+        list(sketch_sampler(Port(pieces()).connection, [], lambda _: None).rows)
 
 
 def main():

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from fuzzynose import Model, __version__
-from fuzzynose.codegen.library import render_library
+from fuzzynose.codegen.c.library import render_library
 
 TESTS = Path(__file__).parent
 STORED = {

@@ -12,11 +12,11 @@ from benchmarks import datasets
 from benchmarks.case import Case, Entry, Target, library_entry, library_sources
 from benchmarks.datasets import Table
 from fuzzynose.codegen.integers import Int16Array
+from fuzzynose.codegen.lamda.adequacy import MIN_RHO, MIN_WIDTH
 from fuzzynose.codegen.lamda.model import Lamda
-from fuzzynose.estimators.adequacy import MIN_RHO, MIN_WIDTH
-from fuzzynose.estimators.lamda import LAMDAClassifier
-from fuzzynose.estimators.tally import NumericPrototypes
-from fuzzynose.training.export import program_of
+from fuzzynose.codegen.lamda.tally import NumericPrototypes
+from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
+from fuzzynose.model.export import program_of
 
 _TIMED_ROWS = 100  # floating point is slow to simulate
 _WINDOW = 5  # rows whose least and greatest values make a sample's interval

@@ -15,10 +15,10 @@ from sklearn.tree import DecisionTreeClassifier
 from benchmarks import datasets, peers
 from benchmarks.case import Case, Entry, Target, library_entry
 from benchmarks.datasets import Table
-from fuzzynose.estimators.fgdt import FGDTClassifier
-from fuzzynose.estimators.forest import FuzzyForestClassifier
-from fuzzynose.estimators.granulator import FuzzyGranulator
-from fuzzynose.training.export import program_of
+from fuzzynose.estimators.trees.fgdt import FGDTClassifier
+from fuzzynose.estimators.trees.forest import FuzzyForestClassifier
+from fuzzynose.estimators.trees.granulator import FuzzyGranulator
+from fuzzynose.model.export import program_of
 
 SPEED, SIZE = "fuzzynose speed", "fuzzynose size"
 EMLEARN, INNER = "emlearn int16", "emlearn int16, tree without its vote"

@@ -14,7 +14,7 @@ from benchmarks.papers import fgdt, lamda
 from benchmarks.papers.lamda import ADEQUACIES, Noise
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.reading import read_dataset
-from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
 from fuzzynose.files import write_atomic
 
 PAGE = Path(__file__).parents[2] / "docs" / "papers.md"

@@ -11,8 +11,8 @@ from sklearn.tree import DecisionTreeClassifier
 from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.data.dataset import UNLABELLED, Dataset
-from fuzzynose.estimators.fgdt import FGDTClassifier
-from fuzzynose.training.channels import fit_channels
+from fuzzynose.estimators.trees.fgdt import FGDTClassifier
+from fuzzynose.model.channels import fit_channels
 from fuzzynose.training.features import fit_features
 from fuzzynose.training.folds import make_folds
 from fuzzynose.training.settings import FeatureChoice

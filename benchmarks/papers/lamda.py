@@ -8,8 +8,8 @@ import numpy as np
 from sklearn.datasets import load_iris
 from sklearn.model_selection import LeaveOneOut, cross_val_score
 
-from fuzzynose.estimators.adequacy import Adequacy, Floats
-from fuzzynose.estimators.lamda import LAMDAClassifier
+from fuzzynose.codegen.lamda.adequacy import Adequacy, Floats
+from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
 
 ADEQUACIES: tuple[Adequacy, ...] = ("binomial", "crisp", "triangular")
 

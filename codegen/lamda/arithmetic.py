@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.codegen.integers import FULL_SCORE
-from fuzzynose.estimators import adequacy
+from fuzzynose.codegen.lamda import adequacy
 
 Integers = NDArray[np.int64]
 

@@ -9,12 +9,12 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.integers import FULL_SCORE, Int16Array, Optimize, UInt8, UInt16
+from fuzzynose.codegen.lamda.adequacy import Connective
 from fuzzynose.codegen.lamda.edges import edge_rows
 from fuzzynose.codegen.lamda.lessons import Lesson, Lessons, slot_layout, taught_term
 from fuzzynose.codegen.lamda.plan import LamdaPlan
 from fuzzynose.codegen.lamda.terms import NumericTerm, Term
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.adequacy import Connective
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
 from fuzzynose.schema import Frozen
 

@@ -7,6 +7,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from fuzzynose.codegen.integers import FULL_SCORE, Int16Array
+from fuzzynose.codegen.lamda.adequacy import Connective
 from fuzzynose.codegen.lamda.arithmetic import (
     COST_OF,
     MAX_COST,
@@ -22,7 +23,6 @@ from fuzzynose.codegen.lamda.arithmetic import (
 )
 from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of, sharpness_of
 from fuzzynose.codegen.lamda.terms import ABSENT, Term
-from fuzzynose.estimators.adequacy import Connective
 
 Lanes = NDArray[np.int32]
 _BLOCK_ROWS = 8192

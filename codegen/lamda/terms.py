@@ -10,9 +10,9 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.integers import FAILED, FULL_SCORE, INT16_MAX, MISSING, Int16Array
+from fuzzynose.codegen.lamda.adequacy import NumericAdequacy
 from fuzzynose.codegen.lamda.arithmetic import MAX_WIDTH, MIN_WIDTH, ONE, REACH, Integers
-from fuzzynose.estimators.adequacy import NumericAdequacy
-from fuzzynose.estimators.tally import CategoryTally, NumericTally
+from fuzzynose.codegen.lamda.tally import CategoryTally, NumericTally
 from fuzzynose.limits import MAX_FEATURES
 from fuzzynose.schema import Frozen
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fuzzynose.data import counters, giveaways
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.counters import Counting
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.labels import Labels
@@ -32,7 +32,7 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe, tally: T
         if index not in asked
         and reasons.get(index, COUNT) in (COUNT, ROW_NUMBER)
         and all(find(name, part.roles.names) is not None for part in parts)
-        and not climate_quantity(name, first.sheet.layout.fields[index].unit)
+        and not climate_quantity(name, first.sheet.structure.fields[index].unit)
     ]
     judge = _Judge(parts, labels)
     found = {name: reason for name in free if (reason := judge.reason(name))}
@@ -45,7 +45,7 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe, tally: T
             )
     nameless = [name for name in free if _index(first, name) not in reasons]
     sensors = [
-        name for name in nameless if first.table.columns[_index(first, name)].kind is Kind.NUMBER
+        name for name in nameless if first.table.columns[_index(first, name)].kind is CellType.NUMBER
     ] or nameless
     if not recipe.columns and set(sensors) <= set(found):  # something must be smelling
         found = {name: reason for name, reason in found.items() if name not in sensors}
@@ -92,7 +92,7 @@ class _Judge:
         numbers, labels = column_numbers(self._parts, name), self._codes
         if numbers is None or len(numbers := numbers[self._order]) < 4:
             return ""
-        is_text = self._parts[0].table.columns[_index(self._parts[0], name)].kind is Kind.TEXT
+        is_text = self._parts[0].table.columns[_index(self._parts[0], name)].kind is CellType.TEXT
         from_column = self._labels.source == "column"
         if from_column and giveaways.recodes_label(numbers, labels, self._labels.classes, is_text):
             return "duplicates the label"

@@ -28,7 +28,7 @@ _STAMP = re.compile(rf"(?:({_DATE})(?:[T_]|,? +|$))?(?:{_CLOCK})?")
 _STAMP_IN_TEXT = re.compile(rf"(?<![\d.])(?:(?:{_DATE})(?:(?:[T_]|,? +){_CLOCK})?|{_CLOCK})(?!\d)")
 
 
-class Kind(Enum):
+class CellType(Enum):
     GAP = auto()
     NUMBER = auto()
     STAMP = auto()
@@ -77,10 +77,10 @@ def find_stamps(text: str) -> list[tuple[str, float]]:
 
 
 @lru_cache(maxsize=1 << 14)
-def kind_of(cell: str) -> Kind:
+def kind_of(cell: str) -> CellType:
     if _PLAIN.fullmatch(cell):
-        return Kind.NUMBER
+        return CellType.NUMBER
     number = parse_number(cell)
     if number is not None:
-        return Kind.GAP if math.isnan(number) else Kind.NUMBER
-    return Kind.STAMP if parse_stamp(cell) else Kind.TEXT
+        return CellType.GAP if math.isnan(number) else CellType.NUMBER
+    return CellType.STAMP if parse_stamp(cell) else CellType.TEXT

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzynose.data.cells import MISSING, Kind
+from fuzzynose.data.cells import MISSING, CellType
 from fuzzynose.data.dataset import Column, Recipe
 from fuzzynose.data.names import climate_quantity, find
 from fuzzynose.data.numerals import not_a_number, parse_numbers, without_unit
@@ -74,7 +74,7 @@ def choose_columns(
         reason = _why_left_out(name, part, index, parts, recipe, are_files)
         quantity = _climate_quantity(part, index)
         if not reason and quantity and not (recipe.with_climate and quantity in _FILTER_CLIMATE):
-            climate.append(Column(name=name, unit=part.sheet.layout.fields[index].unit))
+            climate.append(Column(name=name, unit=part.sheet.structure.fields[index].unit))
             reason = "climate, which can give away the day"
         elif not reason and recipe.columns and not quantity:
             reason = "not asked for"
@@ -97,7 +97,7 @@ def choose_columns(
 def _climate_quantity(part: Part, index: int) -> str | None:
     numbers = part.table.columns[index].numbers[:_LEVEL_ROWS]
     level = float(np.median(known)) if len(known := numbers[~np.isnan(numbers)]) else 0.0
-    return climate_quantity(part.roles.names[index], part.sheet.layout.fields[index].unit, level)
+    return climate_quantity(part.roles.names[index], part.sheet.structure.fields[index].unit, level)
 
 
 def _why_left_out(
@@ -109,7 +109,7 @@ def _why_left_out(
     everywhere = [(other, find(name, other.roles.names)) for other in parts]
     lacking = next((other for other, at in everywhere if at is None), None)
     if lacking is not None:
-        if recipe.columns or cells.kind is not Kind.NUMBER or climate_quantity(name):
+        if recipe.columns or cells.kind is not CellType.NUMBER or climate_quantity(name):
             return "not in every file"
         raise InputError(
             f'{lacking.sheet.place}: has no column "{name}", which {part.sheet.place} has. '
@@ -117,12 +117,14 @@ def _why_left_out(
         )
     if _hint(name, recipe).qualitative:
         return ""
-    if all(other.sheet.layout.fields[at].kind is Kind.TEXT for other, at in everywhere if at is not None):
+    if all(
+        other.sheet.structure.fields[at].kind is CellType.TEXT for other, at in everywhere if at is not None
+    ):
         is_few = len(cells.texts) <= min(MAX_CATEGORIES, max(len(part) // 2, 3))
         return "" if is_few and not are_files else "text"
     columns = [other.table.columns[at] for other, at in everywhere if at is not None]
-    is_blank = part.sheet.layout.fields[index].kind is Kind.GAP
-    if is_blank and all(cells.kind is Kind.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
+    is_blank = part.sheet.structure.fields[index].kind is CellType.GAP
+    if is_blank and all(cells.kind is CellType.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
         return "no numbers"
     return ""
 
@@ -143,7 +145,7 @@ def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally)
     """Give a column the files' spelling, its unit and its categories."""
     if column.categories or (recipe.is_settled and column in recipe.columns and not column.qualitative):
         return column
-    fields = [part.sheet.layout.fields[_locate(column, part)] for part in parts]
+    fields = [part.sheet.structure.fields[_locate(column, part)] for part in parts]
     name = parts[0].roles.names[_locate(column, parts[0])]
     if len(name.encode()) > MAX_NAME_BYTES:
         raise InputError(
@@ -151,7 +153,7 @@ def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally)
             "Shorten it."
         )
     hint = _hint(name, recipe)
-    if column.qualitative or hint.qualitative or all(field.kind is Kind.TEXT for field in fields):
+    if column.qualitative or hint.qualitative or all(field.kind is CellType.TEXT for field in fields):
         rows = sum((_categories(part, _locate(column, part)).counts() for part in parts), Counter[str]())
         spelled = spellings("category", rows, (), tally)
         texts = {text for text in spelled.values() if text.lower() not in MISSING - {"none", "-"}}
@@ -189,7 +191,7 @@ def gather_climate(column: Column, parts: Sequence[Part]) -> Floats:
     """As far as it can be read: a column that was left out is no cause for an error."""
     columns = [part.table.columns[_locate(column, part)] for part in parts]
     return np.concatenate(
-        [c.numbers if c.kind is Kind.NUMBER else np.full(len(c.codes), np.nan) for c in columns]
+        [c.numbers if c.kind is CellType.NUMBER else np.full(len(c.codes), np.nan) for c in columns]
     )
 
 
@@ -219,11 +221,11 @@ def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
 
 
 def _numbers(column: Column, part: Part, index: int, tally: Tally) -> Floats:
-    cells, field, place = part.table.columns[index], part.sheet.layout.fields[index], part.sheet.place
+    cells, field, place = part.table.columns[index], part.sheet.structure.fields[index], part.sheet.place
     if cells.complaint:
         raise InputError(cells.complaint)
     numbers = cells.numbers
-    if cells.kind is Kind.TEXT:
+    if cells.kind is CellType.TEXT:
         texts = [without_unit(text, field.suffix) for text in cells.texts]
         parsed, refused = parse_numbers(texts, field.decimal)
         if refused:

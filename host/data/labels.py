@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import UNLABELLED, LabelSource, Recipe
 from fuzzynose.data.names import find, key
 from fuzzynose.data.parts import Part, Words
@@ -33,7 +33,9 @@ def require_labels_with_readings(parts: Sequence[Part]) -> None:
     def holds_classes(part: Part) -> bool:
         columns = part.table.columns
         others = [index for index in range(len(columns) - 1) if index not in part.roles.reasons]
-        is_a_sensor = part.sheet.layout.header and find(part.roles.names[-1], widest.roles.names) is not None
+        is_a_sensor = (
+            part.sheet.structure.header and find(part.roles.names[-1], widest.roles.names) is not None
+        )
         return not (others or is_a_sensor) and 2 * len(Words.from_cells(columns[-1]).texts) <= len(part)
 
     widest = max(parts, key=lambda part: len(part.roles.names))
@@ -68,7 +70,8 @@ def _choose_source(
     source = paths.source()
     count = len(set(paths.names(source)))
     is_class_last = all(
-        not part.sheet.layout.header and part.sheet.layout.fields[-1].kind is Kind.TEXT for part in parts
+        not part.sheet.structure.header and part.sheet.structure.fields[-1].kind is CellType.TEXT
+        for part in parts
     ) and (len({text for part in parts if part.labels for text in part.labels.texts}) > 1)
     if has_column and (count == 1 or is_class_last):
         return "column"

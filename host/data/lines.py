@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 
-from fuzzynose.data.cells import NUMBER, Kind, kind_of
+from fuzzynose.data.cells import NUMBER, CellType, kind_of
 from fuzzynose.data.units import is_unit
 
 LONGEST_LINE = 10_000  # that is searched for names
@@ -61,11 +61,11 @@ def _flat_object(line: str) -> dict[str, str]:
 
 def has_numbers(line: str) -> bool:
     """Whether a line may hold readings, with names or without."""
-    return is_bare(line) or Kind.NUMBER in map(kind_of, split_pairs(line[:LONGEST_LINE]).values())
+    return is_bare(line) or CellType.NUMBER in map(kind_of, split_pairs(line[:LONGEST_LINE]).values())
 
 
 def is_bare(line: str) -> bool:
     """Whether a line holds numbers without names."""
     cells = re.split(r"[,;\t|]", line.replace('"', ""))
     words = [kind_of(word) for word in line.split()]
-    return Kind.NUMBER in map(kind_of, cells) or 3 * words.count(Kind.NUMBER) > len(words)
+    return CellType.NUMBER in map(kind_of, cells) or 3 * words.count(CellType.NUMBER) > len(words)

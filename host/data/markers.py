@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.parts import Part, column_numbers
 from fuzzynose.data.tally import Tally
 
@@ -19,7 +19,7 @@ def find_markers(parts: Sequence[Part]) -> tuple[float, ...]:
     markers: set[float] = set()
     rows_of: dict[float, set[int]] = {}
     for index, name in enumerate(first.roles.names):
-        is_measured = index not in first.roles.reasons and first.table.columns[index].kind is Kind.NUMBER
+        is_measured = index not in first.roles.reasons and first.table.columns[index].kind is CellType.NUMBER
         numbers = column_numbers(parts, name) if is_measured else None
         if numbers is None or not (lowest := float(np.fmin.reduce(numbers))) < 0:
             continue
@@ -40,7 +40,7 @@ def blank_markers(parts: Sequence[Part], markers: Sequence[float], tally: Tally)
     """In the columns that go no lower, where the number can be nothing else."""
     for part in parts if markers else ():
         for index, cells in enumerate(part.table.columns):
-            is_measured = cells.kind is Kind.NUMBER and index not in part.roles.reasons
+            is_measured = cells.kind is CellType.NUMBER and index not in part.roles.reasons
             if is_measured and (lowest := np.fmin.reduce(cells.numbers)) in markers:
                 cells.numbers[cells.numbers == lowest] = np.nan
                 tally.note(f"The number {lowest:g} was taken to mean a missing reading.")

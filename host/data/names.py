@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
 from fuzzynose.data.units import is_unit, quantity_of, seconds_in
@@ -172,3 +172,10 @@ def is_bookkeeping(name: str) -> bool:
 def clock_tick(name: str, unit: str) -> float | None:
     """The seconds in one unit of a time column, if its heading tells."""
     return next(filter(None, map(seconds_in, (unit, *reversed(_split_words(name))))), None)
+
+
+def interval_pairs(names: Sequence[str]) -> list[tuple[int, int]]:
+    """The positions of each X_lo and its X_hi, in any letter case."""
+    places = {name.casefold(): place for place, name in enumerate(names)}
+    stems = (found[1] for name in places if (found := re.fullmatch("(.*)_lo", name)))
+    return [(places[f"{stem}_lo"], places[f"{stem}_hi"]) for stem in stems if f"{stem}_hi" in places]

@@ -9,7 +9,7 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind, decimal_mark, kind_of, parse_number
+from fuzzynose.data.cells import CellType, decimal_mark, kind_of, parse_number
 from fuzzynose.data.units import is_unit
 
 _FAR_OFF = 30  # about half way, as a ratio, to the thousandfold misreading
@@ -27,7 +27,7 @@ def shared_unit(cells: Sequence[str]) -> str:
 def without_unit(cell: str, unit: str) -> str:
     """A number or a gap less its unit; any other cell as it is."""
     bare = cell.rstrip().removesuffix(unit).rstrip()
-    return bare if unit and bare and kind_of(bare) is not Kind.TEXT else cell
+    return bare if unit and bare and kind_of(bare) is not CellType.TEXT else cell
 
 
 def likelier_mark(cell: str, others: Iterable[float | None]) -> str | None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.names import NO_TEXT, clock_tick, find, tidy
 from fuzzynose.data.roles import Roles
@@ -29,10 +29,10 @@ class Words:
     @classmethod
     def from_cells(cls, cells: Cells) -> "Words":
         """Spaces around a word, and the ".0" that pandas gives whole numbers, do not make another word."""
-        if cells.kind is Kind.NUMBER:
+        if cells.kind is CellType.NUMBER:
             numbers, inverse = np.unique(cells.numbers, return_inverse=True)
             texts_of = {f"{number:.15g}": code for code, number in enumerate(numbers)}
-            cells = Cells(Kind.TEXT, codes=inverse.astype(np.int32), texts=texts_of)
+            cells = Cells(CellType.TEXT, codes=inverse.astype(np.int32), texts=texts_of)
         found: dict[str, int] = {}
         texts = (tidy(text) for text in cells.texts)
         whole = (
@@ -100,12 +100,12 @@ def take_ids(part: Part, index: int, ids: Words) -> None:
 
 def take_clock(part: Part, index: int, is_named: bool) -> None:
     cells, name = part.table.columns[index], part.roles.names[index]
-    if cells.kind is Kind.STAMP:
+    if cells.kind is CellType.STAMP:
         date = None if part.roles.date is None else part.table.columns[part.roles.date]
         part.clock, part.tick_s = stamp_seconds(cells, date), 1.0
-    elif cells.kind is Kind.NUMBER:
+    elif cells.kind is CellType.NUMBER:
         part.clock = cells.numbers
-        part.tick_s = clock_tick(name, part.sheet.layout.fields[index].unit) or epoch_tick(part.clock)
+        part.tick_s = clock_tick(name, part.sheet.structure.fields[index].unit) or epoch_tick(part.clock)
         if not is_named:
             part.count_column = name
             steps = np.diff(np.unique(part.clock[~np.isnan(part.clock)]))
@@ -121,9 +121,9 @@ def column_numbers(parts: Sequence[Part], name: str) -> Floats | None:
     indexes = [find(name, part.roles.names) for part in parts]
     columns = [part.table.columns[i] for part, i in zip(parts, indexes, strict=True) if i is not None]
     kinds = {cells.kind for cells in columns} if len(columns) == len(parts) else set()
-    if kinds == {Kind.NUMBER}:
+    if kinds == {CellType.NUMBER}:
         return np.concatenate([cells.numbers for cells in columns])
-    if kinds != {Kind.TEXT}:
+    if kinds != {CellType.TEXT}:
         return None
     codes: dict[str, int] = {}
     words = map(Words.from_cells, columns)

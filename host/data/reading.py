@@ -144,7 +144,7 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     }
     sheets = [sheet for some in opened.values() for sheet in some]
     sheets = libsvm.with_every_input(sheets, [column.name for column in recipe.columns])
-    headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.layout.header)
+    headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.structure.header)
     planned = [(s, find_roles(s, name_columns(s, recipe, list(headers), tally), recipe)) for s in sheets]
     for sheet, roles in planned:
         require_columns(sheet.place, roles, recipe)
@@ -172,13 +172,13 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
 
 def _describe(sheets: Sequence[Sheet], tally: Tally) -> None:
     forms = dict.fromkeys(sheet.form for sheet in sheets)
-    if any(field.decimal == "," for sheet in sheets for field in sheet.layout.fields):
+    if any(field.decimal == "," for sheet in sheets for field in sheet.structure.fields):
         forms["decimal commas"] = None
-    if any(not sheet.layout.header for sheet in sheets):
+    if any(not sheet.structure.header for sheet in sheets):
         forms["no header"] = None
-    if titles := sum(sheet.layout.title_rows for sheet in sheets):
+    if titles := sum(sheet.structure.title_rows for sheet in sheets):
         forms[f"{counted(titles, 'title line')} skipped"] = None
-    if doubtful := [field.doubtful for sheet in sheets for field in sheet.layout.fields if field.doubtful]:
+    if doubtful := [field.doubtful for sheet in sheets for field in sheet.structure.fields if field.doubtful]:
         tally.note(
             f"The point in numbers such as {doubtful[0]} was read as a decimal point. "
             "If it marks thousands, save the file without it."

@@ -20,10 +20,10 @@ from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
-from fuzzynose.data.cells import Kind
-from fuzzynose.data.layout import Field, Layout, Row
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.names import split_heading
 from fuzzynose.data.sheets import Block, Sheet
+from fuzzynose.data.structure import Field, Row, Structure
 from fuzzynose.errors import InputError
 from fuzzynose.text import spreadsheet_cell
 
@@ -83,7 +83,7 @@ def open_recorded(path: Path) -> list[Sheet] | None:
         path,
         "",
         "fuzzynose recordings",
-        _layout(head.header),
+        _structure(head.header),
         partial(_blocks, path, offset, head.lines + 1),
         started_s=head.started.replace(tzinfo=UTC).timestamp() if head.started else None,
     )
@@ -176,10 +176,10 @@ def _has_rows(file: BinaryIO, width: int) -> bool:
     return bool(opening)
 
 
-def _layout(header: Row) -> Layout:
-    fields = [Field(*split_heading(heading), Kind.NUMBER) for heading in header]
-    fields[1] = Field(LABEL, "", Kind.TEXT)
-    return Layout(tuple(fields), tuple(header), first_row=0, title_rows=0, least_width=len(fields))
+def _structure(header: Row) -> Structure:
+    fields = [Field(*split_heading(heading), CellType.NUMBER) for heading in header]
+    fields[1] = Field(LABEL, "", CellType.TEXT)
+    return Structure(tuple(fields), tuple(header), first_row=0, title_rows=0, least_width=len(fields))
 
 
 def _blocks(path: Path, offset: int, line: int) -> Iterator[Block]:

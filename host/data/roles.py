@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import Column, Recipe
-from fuzzynose.data.layout import Field
 from fuzzynose.data.names import (
     DATES,
     LABELS,
@@ -22,6 +21,7 @@ from fuzzynose.data.names import (
     split_heading,
 )
 from fuzzynose.data.sheets import Sheet
+from fuzzynose.data.structure import Field
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
 
@@ -53,9 +53,9 @@ def name_columns(
     sheet: Sheet, recipe: Recipe, headers: Sequence[Sequence[str]], tally: Tally
 ) -> tuple[str, ...]:
     """A distinct name for each column. A sheet with no header takes the first of `headers` that fits."""
-    fields = sheet.layout.fields
+    fields = sheet.structure.fields
     own = [field.name or numbered_name(index) for index, field in enumerate(fields)]
-    is_nameless = not sheet.layout.header
+    is_nameless = not sheet.structure.header
     is_foreign = bool(recipe.columns) and all(find_column(c.name, own) is None for c in recipe.columns)
     was_nameless = recipe.is_settled and recipe.header[-1] == numbered_name(len(recipe.header) - 1)
     if is_nameless or (was_nameless and is_foreign):
@@ -92,14 +92,14 @@ def _trained_headers(recipe: Recipe) -> list[Sequence[str]]:
 def _fits(names: Sequence[str], fields: Sequence[Field], recipe: Recipe) -> bool:
     numeric = {column.name for column in recipe.columns if not column.categories}
     return len(names) == len(fields) and all(
-        field.kind in (Kind.NUMBER, Kind.GAP)
+        field.kind in (CellType.NUMBER, CellType.GAP)
         for name, field in zip(names, fields, strict=True)
         if name in numeric
     )
 
 
 def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
-    fields = sheet.layout.fields
+    fields = sheet.structure.fields
     keys = [role_key(name) for name in names]
     asked = _indexes(recipe.columns, names)
     qualitative = _indexes(
@@ -117,7 +117,7 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             i for word in usual for i in range(len(keys)) if keys[i] == word and i not in (*asked, *reasons)
         ]
         free = [i for i in free if names[i] not in (recipe.label_column, recipe.recording_column)]
-        free.sort(key=lambda i: (usual.index(keys[i]), fields[i].kind is not Kind.TEXT))
+        free.sort(key=lambda i: (usual.index(keys[i]), fields[i].kind is not CellType.TEXT))
         index = next(iter(free), None) if index is None else index
         reasons.update(dict.fromkeys(free, f"like {reason}"))
         if index is not None:
@@ -128,14 +128,16 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
     likely = [
         index
         for index, field in enumerate(fields)
-        if mentions_label(names[index]) and index not in asked and (field.is_coded or field.kind is Kind.TEXT)
+        if mentions_label(names[index])
+        and index not in asked
+        and (field.is_coded or field.kind is CellType.TEXT)
     ]
     if label is None and len(likely) == 1 and not recipe.label_column:
         label = likely[0]
         reasons[label] = "the label"
     is_label_guessed = label is None
     # A column of words called "sample" or "file" may as well be the label.
-    words = [i for i, f in enumerate(fields) if f.kind is Kind.TEXT and i not in asked | qualitative]
+    words = [i for i, f in enumerate(fields) if f.kind is CellType.TEXT and i not in asked | qualitative]
     if label is None and (label := _guess_label(sheet, words, keys, asked | qualitative)) is not None:
         reasons[label] = "the label"
     recording = claim(recipe.recording_column, "--recording-column", RECORDINGS, "a recording's id")
@@ -146,32 +148,33 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
 
     clocks, dates = [], []
     for index, field in enumerate(fields):
-        is_rising = field.is_counter and sum(other.kind is Kind.NUMBER for other in fields) > 1
+        is_rising = field.is_counter and sum(other.kind is CellType.NUMBER for other in fields) > 1
         if index in (label, recording):
             continue
-        if field.kind is Kind.STAMP or keys[index] in DATES:
+        if field.kind is CellType.STAMP or keys[index] in DATES:
             reasons[index] = "a date or time"
             dates.append(index)
-            clocks += [index] * (field.kind is Kind.STAMP and field.has_clock)
+            clocks += [index] * (field.kind is CellType.STAMP and field.has_clock)
         elif (
             is_clock(names[index])
             or names[index] == recipe.count_column
             or (keys[index] == "t" and (is_rising or not climate_quantity("t", field.unit)))
         ):
             reasons[index] = TIME
-            clocks += [index] * (field.kind is Kind.NUMBER)
+            clocks += [index] * (field.kind is CellType.NUMBER)
         elif (keys[index] in ROW_NUMBERS and (keys[index] != "no" or is_rising)) or (
-            names[index] == numbered_name(0) and (is_rising or (bool(sheet.layout.header) and not field.name))
+            names[index] == numbered_name(0)
+            and (is_rising or (bool(sheet.structure.header) and not field.name))
         ):
             reasons[index] = ROW_NUMBER
         elif is_rising and may_count(names[index]):
             reasons.setdefault(index, COUNT)
     clock = min(
-        clocks, key=lambda index: (not fields[index].unit, fields[index].kind is Kind.STAMP), default=None
+        clocks, key=lambda index: (not fields[index].unit, fields[index].kind is CellType.STAMP), default=None
     )
-    date = next((i for i in dates if fields[i].kind is not Kind.STAMP or fields[i].has_date), None)
+    date = next((i for i in dates if fields[i].kind is not CellType.STAMP or fields[i].has_date), None)
     as_text = qualitative | {index for index in (label, recording) if index is not None}
-    as_text |= {date} if date is not None and fields[date].kind is not Kind.STAMP else set()
+    as_text |= {date} if date is not None and fields[date].kind is not CellType.STAMP else set()
     return Roles(names, label, is_label_guessed, recording, clock, date, reasons, frozenset(as_text))
 
 
@@ -181,11 +184,13 @@ def _indexes(columns: Sequence[Column], names: Sequence[str]) -> set[int]:
 
 def _guess_label(sheet: Sheet, words: Sequence[int], keys: Sequence[str], taken: set[int]) -> int | None:
     """The only column of words, or else a last column of words or codes."""
-    fields = sheet.layout.fields
+    fields = sheet.structure.fields
     last = len(fields) - 1
     words = [index for index in words if keys[index] not in (*RECORDINGS, *DATES) or keys[index] == "sample"]
     is_coded = (
-        fields[last].is_coded and last not in taken and (not sheet.layout.header or keys[last] in _OUTCOMES)
+        fields[last].is_coded
+        and last not in taken
+        and (not sheet.structure.header or keys[last] in _OUTCOMES)
     )
     if last and (last in words or (is_coded and len(words) != 1)):
         return last

@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from fuzzynose.data.files import TextFile
-from fuzzynose.data.layout import SAMPLE_ROWS, Layout, Row, find_layout, known_layout
+from fuzzynose.data.structure import SAMPLE_ROWS, Row, Structure, find_structure, known_structure
 from fuzzynose.data.titles import stated_start
 
 _BLOCK_CELLS = 100_000
@@ -33,7 +33,7 @@ class Sheet:
     path: Path
     title: str  # in a workbook with several sheets; else ""
     form: str  # for the user
-    layout: Layout
+    structure: Structure
     blocks: Callable[[], Iterable[Block]]  # from the first row on, titles included
     is_table: bool = False  # the format says that each row is a sample of its own
     is_encoding_guessed: bool = False  # it is not Unicode, and no encoding was named
@@ -53,11 +53,11 @@ class Sheet:
 def sheet_of_rows(path: Path, title: str, form: str, rows: Callable[[], NumberedRows]) -> list[Sheet]:
     """A sheet of rows that come already split, among which the header is yet to be found."""
     head = [row for _, row in islice(rows(), SAMPLE_ROWS)]
-    layout = find_layout(str(path), head, "\t")
-    if layout is None:
+    structure = find_structure(str(path), head, "\t")
+    if structure is None:
         return []
-    started_s = stated_start(map(" ".join, head[: layout.first_row]))
-    return [Sheet(path, title, form, layout, partial(in_blocks, rows), started_s=started_s)]
+    started_s = stated_start(map(" ".join, head[: structure.first_row]))
+    return [Sheet(path, title, form, structure, partial(in_blocks, rows), started_s=started_s)]
 
 
 def sheet_under(headings: Row, path: Path, form: str, rows: Callable[[], NumberedRows]) -> list[Sheet]:
@@ -66,7 +66,9 @@ def sheet_under(headings: Row, path: Path, form: str, rows: Callable[[], Numbere
     if not head:
         return []
     return [
-        Sheet(path, "", form, known_layout(headings, list(zip(*head, strict=True))), partial(in_blocks, rows))
+        Sheet(
+            path, "", form, known_structure(headings, list(zip(*head, strict=True))), partial(in_blocks, rows)
+        )
     ]
 
 

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind, kind_of, parse_stamp
-from fuzzynose.data.layout import Layout, Row, trimmed
+from fuzzynose.data.cells import CellType, kind_of, parse_stamp
 from fuzzynose.data.numerals import is_garbled, not_a_number, parse_numbers, without_unit
 from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Block, Sheet
+from fuzzynose.data.structure import Row, Structure, trimmed
 from fuzzynose.data.tally import Tally
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
@@ -35,7 +35,7 @@ _SUMMARY = re.compile(
 class Cells:
     """One column. Numbers have `numbers`, text has `codes`, and time stamps both: a clock and a date."""
 
-    kind: Kind
+    kind: CellType
     numbers: Floats = field(default_factory=lambda: np.empty(0))
     codes: Codes = field(default_factory=lambda: np.empty(0, np.int32))
     texts: dict[str, int] = field(default_factory=dict)  # to their codes, in the order of those
@@ -51,10 +51,10 @@ class Table:
 
 def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Table:
     """Read every column as the kind that its first rows have, unless its role needs its text."""
-    layout = sheet.layout
-    readers = [_ColumnReader(sheet, roles, index) for index in range(len(layout.fields))]
+    structure = sheet.structure
+    readers = [_ColumnReader(sheet, roles, index) for index in range(len(structure.fields))]
     kinds = [reader.cells.kind for reader in readers]
-    lines, damaged, skip = [], [], layout.first_row
+    lines, damaged, skip = [], [], structure.first_row
     for block in sheet.blocks():
         numbers, columns, broken = _read_clean(block, skip, kinds) or _read_any(sheet, block, skip, tally)
         skip = 0
@@ -68,13 +68,13 @@ def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Tabl
     every_line = np.concatenate(lines)
     if 2 * len(damaged) > len(every_line) > 2:
         raise InputError(
-            f"{sheet.place}, line {damaged[0]}: most rows do not have the {len(layout.fields)} cells of "
+            f"{sheet.place}, line {damaged[0]}: most rows do not have the {len(structure.fields)} cells of "
             "the header or the first rows. Keep one table in a file, with a cell for each column."
         )
     is_damaged = np.isin(every_line, damaged) if damaged else np.zeros(len(every_line), bool)
     table = Table([reader.finish(tally) for reader in readers], every_line, is_damaged)
     measured = [
-        c.numbers for i, c in enumerate(table.columns) if c.kind is Kind.NUMBER and i not in roles.reasons
+        c.numbers for i, c in enumerate(table.columns) if c.kind is CellType.NUMBER and i not in roles.reasons
     ]
     table.damaged[_shifted_rows(measured)] = True
     what = "Read nothing from {rows} with too few, too many or shifted cells"
@@ -85,14 +85,19 @@ def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Tabl
 _Read = tuple[Codes, Sequence[Row | Floats], list[int]]  # line numbers, columns, and the damaged lines
 
 
-def _read_clean(block: Block, skip: int, kinds: Sequence[Kind]) -> _Read | None:
+def _read_clean(block: Block, skip: int, kinds: Sequence[CellType]) -> _Read | None:
     """NumPy's parser is three times as fast, but takes only full rows of plain numbers."""
     lines = block.text.removesuffix("\n").split("\n")[skip:]
-    if not any(map(str.strip, lines)) or Kind.NUMBER not in kinds or ' "' in block.text or "#" in block.text:
+    if (
+        not any(map(str.strip, lines))
+        or CellType.NUMBER not in kinds
+        or ' "' in block.text
+        or "#" in block.text
+    ):
         return None
     if block.text.count('"') % 2 or any(map(_SUMMARY.match, lines[-3:])):
         return None
-    dtype = np.dtype([(str(i), float if kind is Kind.NUMBER else object) for i, kind in enumerate(kinds)])
+    dtype = np.dtype([(str(i), float if kind is CellType.NUMBER else object) for i, kind in enumerate(kinds)])
     try:
         rows = np.loadtxt(
             lines, dtype, comments=None, delimiter=block.delimiter.strip(" ") or None, quotechar='"', ndmin=1
@@ -102,25 +107,25 @@ def _read_clean(block: Block, skip: int, kinds: Sequence[Kind]) -> _Read | None:
     if len(rows) != len(lines):
         return None
     columns = [
-        rows[str(i)].copy() if k is Kind.NUMBER else rows[str(i)].tolist() for i, k in enumerate(kinds)
+        rows[str(i)].copy() if k is CellType.NUMBER else rows[str(i)].tolist() for i, k in enumerate(kinds)
     ]
     return np.arange(len(lines), dtype=np.int32) + (block.first_line + skip), columns, []
 
 
 def _read_any(sheet: Sheet, block: Block, skip: int, tally: Tally) -> _Read:
-    layout = sheet.layout
-    width = len(layout.fields)
-    starts_with_number = layout.fields[0].kind is Kind.NUMBER
-    probe = next((i for i, column in enumerate(layout.fields) if column.kind is Kind.NUMBER), 0)
+    structure = sheet.structure
+    width = len(structure.fields)
+    starts_with_number = structure.fields[0].kind is CellType.NUMBER
+    probe = next((i for i, column in enumerate(structure.fields) if column.kind is CellType.NUMBER), 0)
     numbers, rows = block.split()
     kept_numbers, kept, damaged = [], [], []
     for number, row in zip(numbers[skip:], rows[skip:], strict=True):
-        is_plain = len(row) == width and row[probe][-1:].isdigit() and row[0] not in layout.header[:1]
+        is_plain = len(row) == width and row[probe][-1:].isdigit() and row[0] not in structure.header[:1]
         if not is_plain or "#" in row[0] or (not starts_with_number and _SUMMARY.match(row[0])):
-            if skipped := _why_skipped(row, layout):
+            if skipped := _why_skipped(row, structure):
                 tally.add(skipped, sheet.place, [number])
                 continue
-            if len(row) < layout.least_width or len(trimmed(row)) > width:
+            if len(row) < structure.least_width or len(trimmed(row)) > width:
                 damaged.append(number)
                 row = []
             row = [*row, *[""] * width][:width]
@@ -129,20 +134,20 @@ def _read_any(sheet: Sheet, block: Block, skip: int, tally: Tally) -> _Read:
     return np.array(kept_numbers, np.int32), list(zip(*kept, strict=True)), damaged
 
 
-def _why_skipped(row: Row, layout: Layout) -> str | None:
+def _why_skipped(row: Row, structure: Structure) -> str | None:
     cells = tuple(cell.strip() for cell in trimmed(row))
     if not cells:
         return "Skipped {empty rows}"
-    if cells == layout.header:
+    if cells == structure.header:
         return "Skipped {repeated headers}"
-    fields = layout.fields
+    fields = structure.fields
     summary = _SUMMARY.fullmatch(cells[0].rstrip(":"))  # "average" may also be a class
-    if summary and (summary[1] or fields[0].kind is not Kind.TEXT) and len(cells) > 1:
+    if summary and (summary[1] or fields[0].kind is not CellType.TEXT) and len(cells) > 1:
         return "Skipped {rows} of totals or averages"
-    is_whole = layout.least_width <= len(row) and len(cells) <= len(fields)
-    starts_out_of_place = kind_of(cells[0]) is Kind.TEXT and fields[0].kind is not Kind.TEXT
+    is_whole = structure.least_width <= len(row) and len(cells) <= len(fields)
+    starts_out_of_place = kind_of(cells[0]) is CellType.TEXT and fields[0].kind is not CellType.TEXT
     is_comment = cells[0].startswith("#") and (starts_out_of_place or not is_whole)
-    is_words = any(f.kind is Kind.NUMBER for f in fields) and Kind.NUMBER not in map(kind_of, cells)
+    is_words = any(f.kind is CellType.NUMBER for f in fields) and CellType.NUMBER not in map(kind_of, cells)
     is_remark = starts_out_of_place and len(cells) == 1 < len(fields)
     if (is_comment and not cells[0].endswith(("!", "?"))) or is_remark or (is_words and not is_whole):
         return "Skipped {lines} of text between the readings"
@@ -151,11 +156,11 @@ def _why_skipped(row: Row, layout: Layout) -> str | None:
 
 class _ColumnReader:
     def __init__(self, sheet: Sheet, roles: Roles, index: int) -> None:
-        column = sheet.layout.fields[index]
+        column = sheet.structure.fields[index]
         self._place, self._decimal, self._title = sheet.place, column.decimal, f'"{roles.names[index]}"'
         self._suffix = column.suffix
-        kind = Kind.NUMBER if column.kind is Kind.GAP else column.kind
-        self.cells = Cells(Kind.TEXT if index in roles.as_text else kind)
+        kind = CellType.NUMBER if column.kind is CellType.GAP else column.kind
+        self.cells = Cells(CellType.TEXT if index in roles.as_text else kind)
         self._keeps_all_texts = index in (roles.recording, roles.date)
         self._numbers, self._codes = bytearray(), bytearray()  # these grow in place, where arrays are copied
         self._garbled: list[tuple[int, str]] = []
@@ -163,7 +168,7 @@ class _ColumnReader:
     def add(self, cells: Row | Floats, lines: Codes) -> None:
         if isinstance(cells, np.ndarray):
             self._numbers += cells.data
-        elif self.cells.kind is Kind.NUMBER:
+        elif self.cells.kind is CellType.NUMBER:
             cells = [without_unit(cell, self._suffix) for cell in cells] if self._suffix else cells
             numbers, refused = parse_numbers(cells, self._decimal)
             self._numbers += numbers.data
@@ -172,7 +177,7 @@ class _ColumnReader:
                     self._garbled.append((lines[row], cells[row]))
                 else:
                     self._complain(lines[row], cells[row])
-        elif self.cells.kind is Kind.STAMP:
+        elif self.cells.kind is CellType.STAMP:
             dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
             self._numbers += np.array(clocks, np.float64).data
             self._add_texts(dates)

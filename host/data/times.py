@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 from dateutil import parser
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.table import Cells, Floats
 
 DAY_S = 86_400
@@ -19,7 +19,7 @@ _SPREADSHEET_DAYS = (32_000, 72_000)  # the same years, as days since 1900
 
 def stamp_seconds(clock: Cells, date: Cells | None) -> Floats:
     """Seconds since 1970 if there are dates; else since the first midnight."""
-    if date is not None and date.kind is Kind.STAMP:
+    if date is not None and date.kind is CellType.STAMP:
         return clock.numbers + day_numbers(date.texts)[date.codes] * DAY_S
     wraps = np.diff(clock.numbers, prepend=np.nan) < -0.75 * DAY_S
     return clock.numbers + np.cumsum(wraps) * DAY_S

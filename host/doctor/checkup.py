@@ -18,11 +18,12 @@ from fuzzynose.link.board import Board
 from fuzzynose.link.greeting import greet
 from fuzzynose.link.ports import find_port, usb_device
 from fuzzynose.link.protocol import ModelKind
+from fuzzynose.link.simulated import open_port
 from fuzzynose.project.inventory import describe_tools
 from fuzzynose.project.plan import choose_board
 from fuzzynose.rig.file import find_rig
 from fuzzynose.rig.model import Rig
-from fuzzynose.sim.ports import open_port, target_of
+from fuzzynose.sim.ports import simulated_target
 from fuzzynose.text import counted
 
 
@@ -103,7 +104,7 @@ def examine(board: Board, rig: Rig | None, result: Checkup) -> None:
 
 
 def _describe_port(port: str) -> str:
-    if target_of(port):
+    if simulated_target(port):
         return f"{port}, simulated"
     device = usb_device(port)
     return f"{port}, {device.description} ({device.vid:04x}:{device.pid:04x})" if device else port

@@ -1,1 +1,1 @@
-"""Talking to a board over a serial port."""
+"""The serial protocol, and the client that speaks it."""

@@ -22,6 +22,7 @@ from fuzzynose.link.protocol import (
     ModelKind,
     NameOf,
 )
+from fuzzynose.link.simulated import open_port
 from fuzzynose.rig.model import Readout, Rig
 
 _PARTING_S = 1.0
@@ -137,11 +138,8 @@ def open_connection(
     baud: int = BAUD,
 ) -> Iterator[Connection]:
     with ExitStack() as stack:
-        name = url = port or find_port()
-        if name.startswith("sim:"):
-            from fuzzynose.sim.ports import open_port
-
-            url = stack.enter_context(open_port(name, program, rig, optimize=optimize))
+        name = port or find_port()
+        url = stack.enter_context(open_port(name, program, rig, optimize))
         yield stack.enter_context(closing(Connection(name, partial(open_serial, url, baud))))
 
 

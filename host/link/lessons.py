@@ -11,9 +11,9 @@ from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.judgement import STEPS_PER_SPREAD
 from fuzzynose.codegen.lamda.lessons import Lesson, Lessons
 from fuzzynose.errors import DeviceError, InputError
-from fuzzynose.limits import MAX_CLASSES
+from fuzzynose.limits import LABEL_BYTES, MAX_CLASSES
 from fuzzynose.link.board import Board
-from fuzzynose.link.protocol import LABEL_BYTES, Area, Kind, ModelKind
+from fuzzynose.link.protocol import Area, Kind, ModelKind
 from fuzzynose.link.samples import Sample
 from fuzzynose.link.session import Session, patiently
 from fuzzynose.model.file import Model

@@ -9,7 +9,6 @@ VERSION = 1
 BAUD = 115_200
 RECEIVE_BUFFER_BYTES = 63  # that may wait on a board while it is busy
 READ_BYTES = 48
-LABEL_BYTES = 32
 SENSOR_FAILED = -(1 << 31)
 
 _END, _ESCAPE = b"\xc0", b"\xdb"
@@ -136,4 +135,4 @@ class Hello(NamedTuple):
 
 HELLO = struct.Struct("<HII9H3BII")
 RESULT_WORDS = 6
-DECIMALS, SHOWS_UNIT, LOG_RATIO = 0x0F, 0x40, 0x80  # in a channel's first byte
+DECIMALS = 0x0F  # in a channel's first byte

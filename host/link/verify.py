@@ -17,7 +17,7 @@ from fuzzynose.link.jobs import Job, edge_jobs, step_jobs
 from fuzzynose.link.lessons import read_lessons
 from fuzzynose.link.protocol import Area, Kind
 from fuzzynose.link.session import Session, Words, digest_of, patiently
-from fuzzynose.sim.ports import AVR_TARGETS, target_of
+from fuzzynose.sim.ports import AVR_TARGETS, simulated_target
 from fuzzynose.text import counted, printable
 
 MOST_MISMATCHES, SHOWN_MISMATCHES = 100, 3
@@ -72,7 +72,10 @@ class Verification:
         ]
         if len(self.mismatches) >= MOST_MISMATCHES:
             lines.append("Stopped there. Flash the model again; if they remain, please report it.")
-        if self.micros_per_row is not None and target_of(port) in (None, *AVR_TARGETS):  # clocks that count
+        if self.micros_per_row is not None and simulated_target(port) in (
+            None,
+            *AVR_TARGETS,
+        ):  # clocks that count
             lines.append(f"A step takes {self.micros_per_row:,.1f} microseconds on the board, on average.")
         if self.resets:
             lines.append(

@@ -1,1 +1,1 @@
-"""The model file."""
+"""The model file, and the scales and envelope that are fitted around a classifier."""

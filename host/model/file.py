@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import AfterValidator, BaseModel, ValidationError, model_validator
 
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.interpreter import Interpreter
-from fuzzynose.codegen.library import render_library
 from fuzzynose.codegen.program import Program, encode
 from fuzzynose.codegen.verdict import Trace
 from fuzzynose.data.dataset import Column, Dataset, Recipe
@@ -90,7 +90,7 @@ class Model(Frozen):
         period_s: float | None = None,
     ) -> "Model":
         """The integer form of a fitted estimator. Its training data `X` sets the scales and the envelope."""
-        from fuzzynose.training.export import program_of
+        from fuzzynose.model.export import program_of
 
         program = program_of(estimator, X, names, period_s)
         columns = (Column(name=each.name, categories=each.categories) for each in program.inputs)

@@ -9,7 +9,7 @@ from fuzzynose.project import tools
 from fuzzynose.project.footprint import NEAR_FLASH_BYTES
 from fuzzynose.project.image import Sizes, sizes, symbol_address
 from fuzzynose.project.toolchain import Toolchain
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 
 
 @dataclass(frozen=True)
@@ -19,7 +19,7 @@ class Build:
     compiled: int  # source files; 0 if nothing had changed
 
 
-def build(project: Path, board: Board, toolchain: Toolchain) -> Build:
+def build(project: Path, board: BoardSpec, toolchain: Toolchain) -> Build:
     if "$" in str(project.resolve()):
         raise InputError(
             f"{project.resolve()}: PlatformIO takes the $ for a variable. Choose another with -o."
@@ -40,7 +40,7 @@ def build(project: Path, board: Board, toolchain: Toolchain) -> Build:
     return Build(elf, sizes(elf), sum(line.startswith("Compiling ") for line in log.splitlines()))
 
 
-def upload(project: Path, board: Board, toolchain: Toolchain, port: str) -> None:
+def upload(project: Path, board: BoardSpec, toolchain: Toolchain, port: str) -> None:
     if board.family == "avr" and "://" in port:
         raise InputError(f"--port {port}: avrdude cannot upload to a URL. Name the board's own device.")
     if toolchain.is_system:

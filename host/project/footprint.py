@@ -6,17 +6,17 @@ The figures are fitted to avr-gcc 5.4. Another processor's differ, but an ESP32 
 from contextlib import suppress
 from dataclasses import dataclass
 
+from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.lamda.footprint import intervals_bytes
 from fuzzynose.codegen.lamda.model import Lamda
-from fuzzynose.codegen.library import estimate
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
-from fuzzynose.link.firmware import Footprint, core_footprint, most_lesson_slots
+from fuzzynose.project.core import Footprint, core_footprint, most_lesson_slots
 from fuzzynose.project.tables import Formula, conversion_of
 from fuzzynose.rig.adapt import sensors_for
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.sources import Source
 
@@ -62,12 +62,12 @@ class Layout:
         classifier = self.program and self.program.classifier
         return classifier.lesson_slots if isinstance(classifier, Lamda) else 0
 
-    def spare_ram_bytes(self, board: Board) -> int:
+    def spare_ram_bytes(self, board: BoardSpec) -> int:
         return board.ram_bytes - self.size.ram_bytes - self.size.stack_bytes
 
 
 def footprint(
-    board: Board, rig: Rig | None, program: Program | None, optimize: Optimize = "size"
+    board: BoardSpec, rig: Rig | None, program: Program | None, optimize: Optimize = "size"
 ) -> Footprint:
     """With no rig, of firmware that only replays. The user's own code comes on top."""
     library = Footprint(0, 0, 0)
@@ -82,7 +82,7 @@ def footprint(
     return _total(_around_model(board, rig, program), library)
 
 
-def room_for_model(board: Board, rig: Rig | None, program: Program) -> tuple[int, int]:
+def room_for_model(board: BoardSpec, rig: Rig | None, program: Program) -> tuple[int, int]:
     """The flash and the RAM that are left for what `library.estimate` counts, in its smaller layout.
 
     The rest of the firmware, a margin, SPARE_RAM_BYTES and a LAMDA's room for two lessons are taken off.
@@ -100,14 +100,14 @@ def room_for_model(board: Board, rig: Rig | None, program: Program) -> tuple[int
     return flash, ram + library.state_bytes + library.stack_bytes
 
 
-def best_layout(program: Program, board: Board, rig: Rig | None = None) -> Optimize:
+def best_layout(program: Program, board: BoardSpec, rig: Rig | None = None) -> Optimize:
     """The faster if it fits."""
     with suppress(InputError):
         rig = sensors_for(board, program, rig)[0]
     return lay_out(board, rig, program).optimize
 
 
-def lay_out(board: Board, rig: Rig | None, program: Program, optimize: Optimize | None = None) -> Layout:
+def lay_out(board: BoardSpec, rig: Rig | None, program: Program, optimize: Optimize | None = None) -> Layout:
     """The layout that fits with the most lessons, and of those the faster. If none fits, the smaller."""
     choices: list[Optimize] = [optimize] if optimize else ["speed", "size"]
     for slots in range(_most_slots(rig, program), -1, -1):
@@ -122,7 +122,7 @@ def lay_out(board: Board, rig: Rig | None, program: Program, optimize: Optimize 
     return layout
 
 
-def shortage(board: Board, layout: Layout, *, last_resort: bool = False) -> str:
+def shortage(board: BoardSpec, layout: Layout, *, last_resort: bool = False) -> str:
     """What the firmware needs and the board lacks; empty if it fits.
 
     As a `last_resort` tables need no margin: that which training left is for the firmware to grow into.
@@ -138,12 +138,12 @@ def shortage(board: Board, layout: Layout, *, last_resort: bool = False) -> str:
     return ""
 
 
-def _usable_flash(board: Board, optimize: Optimize) -> int:
+def _usable_flash(board: BoardSpec, optimize: Optimize) -> int:
     is_roomy = board.flash_bytes > NEAR_FLASH_BYTES  # trees too large for a table are code in either layout
     return int(board.flash_bytes / _MARGINS["speed" if is_roomy else optimize])
 
 
-def _most_constants(board: Board, program: Program | None) -> int:
+def _most_constants(board: BoardSpec, program: Program | None) -> int:
     """A large LAMDA is nearly all constants. Trees never have more than half of the near flash."""
     is_lamda = program is not None and isinstance(program.classifier, Lamda)
     return NEAR_FLASH_BYTES if is_lamda and board.family == "avr" else board.flash_bytes
@@ -168,7 +168,7 @@ def _lesson_bytes(program: Program) -> int:
     return program.classifier.lessons_bytes if isinstance(program.classifier, Lamda) else 0
 
 
-def _around_model(board: Board, rig: Rig | None, program: Program | None) -> Footprint:
+def _around_model(board: BoardSpec, rig: Rig | None, program: Program | None) -> Footprint:
     base = _total(_BASES.get(board.mcu, _ESP32_BASE), core_footprint(program, rig))
     if rig is None:
         return base

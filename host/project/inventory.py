@@ -10,7 +10,7 @@ import platformio
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.project import tools
 from fuzzynose.project.toolchain import official_compiler, toolchain_setting
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 
 
 class Tool(NamedTuple):
@@ -19,11 +19,11 @@ class Tool(NamedTuple):
     is_problem: bool = False  # a build or an upload would fail, even online
 
 
-def describe_tools(board: Board) -> list[Tool]:
+def describe_tools(board: BoardSpec) -> list[Tool]:
     return [Tool("PlatformIO", platformio.__version__), *_toolchain(board)]
 
 
-def _toolchain(board: Board) -> list[Tool]:
+def _toolchain(board: BoardSpec) -> list[Tool]:
     try:
         setting = toolchain_setting()
     except InputError as error:

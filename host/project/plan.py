@@ -8,7 +8,7 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import Layout, footprint, lay_out, shortage
 from fuzzynose.rig.adapt import sensors_for
-from fuzzynose.rig.boards import Board, board_named
+from fuzzynose.rig.boards import BoardSpec, board_named
 from fuzzynose.rig.clean_air import clean_class
 from fuzzynose.rig.model import Rig
 from fuzzynose.text import counted
@@ -16,7 +16,7 @@ from fuzzynose.text import counted
 
 @dataclass(frozen=True)
 class Firmware:
-    board: Board
+    board: BoardSpec
     rig: Rig | None  # adapted to the program; None for replay only
     layout: Layout
     notes: tuple[str, ...]  # for the user
@@ -26,19 +26,19 @@ class Firmware:
         return self.layout.program
 
 
-def choose_board(*names: str | None) -> Board:
+def choose_board(*names: str | None) -> BoardSpec:
     """The first that is named, or else the Uno."""
     return board_named(next(filter(None, names), "uno"))
 
 
 def plan_firmware(
-    board: Board,
+    board: BoardSpec,
     program: Program | None,
     rig: Rig | None,
     optimize: Optimize | None = None,
     *,
     replay_only: bool = False,
-    room: Board | None = None,
+    room: BoardSpec | None = None,
 ) -> Firmware:
     """Refuses a rig that cannot supply the model, and a model too large for `room`, by default `board`."""
     room = room or board

@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from fuzzynose.codegen.ctext import identifiers, render
-from fuzzynose.codegen.library import render_library
+from fuzzynose.codegen.c.library import render_library
+from fuzzynose.codegen.c.text import identifiers, render
 from fuzzynose.files import write_atomic, write_folder
-from fuzzynose.link.firmware import core_files
+from fuzzynose.project.core import core_files
 from fuzzynose.project.plan import Firmware
 from fuzzynose.project.tables import conversion_of, input_map, powered_from, target_of
 from fuzzynose.project.tools import FIRMWARE

@@ -15,7 +15,7 @@ from platformio.dependencies import get_core_dependencies
 
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.project import tools
-from fuzzynose.rig.boards import BOARDS, Board
+from fuzzynose.rig.boards import BOARDS, BoardSpec
 
 REGISTRY_URL = f"https://api.{platformio.__registry_mirror_hosts__[0]}"
 _PATIENCE_S = 3.0
@@ -59,7 +59,7 @@ def toolchain_setting() -> str:
     return setting
 
 
-def choose_toolchain(board: Board, tell: Callable[[str], None]) -> Toolchain:
+def choose_toolchain(board: BoardSpec, tell: Callable[[str], None]) -> Toolchain:
     setting = toolchain_setting()
     if setting == "official" or (setting == "auto" and official_compiler(board)):
         return Toolchain(is_system=False)
@@ -106,7 +106,7 @@ def registry_answers() -> bool:
     return answered.is_set()
 
 
-def official_compiler(board: Board) -> Path | None:
+def official_compiler(board: BoardSpec) -> Path | None:
     """None unless PlatformIO has already fetched its tools for this board."""
     from platformio.project.config import ProjectConfig
 

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from fuzzynose.codegen.ctext import render
-from fuzzynose.codegen.library import estimate
+from fuzzynose.codegen.c.library import estimate
+from fuzzynose.codegen.c.text import render
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.rules import rules_of
 from fuzzynose.data.dataset import Dataset

@@ -7,7 +7,7 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
 from fuzzynose.rig.bare_pins import NoPins, bare_pins, is_plain_counts
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 from fuzzynose.rig.circuit import millivolts_for
 from fuzzynose.rig.file import checked_rig
 from fuzzynose.rig.model import Rig, RigChannel
@@ -17,7 +17,7 @@ from fuzzynose.rig.units import LOG_RATIO, OHM, Voltage
 _PLACE = "The rig cannot supply this model"
 
 
-def sensors_for(board: Board, program: Program | None, rig: Rig | None) -> tuple[Rig | None, list[str]]:
+def sensors_for(board: BoardSpec, program: Program | None, rig: Rig | None) -> tuple[Rig | None, list[str]]:
     """The rig that the firmware reads, or None for replay only; and what the user should know of it."""
     if rig is None:
         try:

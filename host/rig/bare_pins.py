@@ -9,7 +9,7 @@ from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.names import analog_pin, is_bookkeeping, numbered_name, stated_quantity
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 from fuzzynose.rig.file import checked_rig
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.units import Voltage
@@ -22,7 +22,7 @@ class NoPins(Exception):
     """Why a board's bare analog pins cannot supply a model."""
 
 
-def bare_pins(board: Board, program: Program | None) -> Rig:
+def bare_pins(board: BoardSpec, program: Program | None) -> Rig:
     names = pins = list(board.analog)
     if program:
         if board.family != "avr" or not all(is_plain_counts(channel, board) for channel in program.inputs):
@@ -44,7 +44,7 @@ def bare_pins(board: Board, program: Program | None) -> Rig:
         raise NoPins(str(error).rstrip(".")) from error
 
 
-def is_plain_counts(wanted: Channel, board: Board) -> bool:
+def is_plain_counts(wanted: Channel, board: BoardSpec) -> bool:
     """Whether it looks like what analogRead() gives."""
     if wanted.unit == str(Voltage(board.converter.step_mv)):
         return True

@@ -18,7 +18,7 @@ class Converter:
 
 
 @dataclass(frozen=True)
-class Board:
+class BoardSpec:
     """Pins map the names printed on the board to Arduino's numbers."""
 
     name: str
@@ -50,7 +50,7 @@ _SERIAL = "carries the serial port"
 _STRAPPING = "is a strapping pin, whose level at reset decides how the chip boots"
 _MEMORY = "is wired to the module's memory"
 
-_UNO = Board(
+_UNO = BoardSpec(
     name="uno",
     title="Arduino Uno",
     family="avr",
@@ -105,9 +105,9 @@ def _esp32(
     i2c: tuple[str, str],
     avoided: Mapping[str, str],
     native_usb: bool | None = None,
-) -> Board:
+) -> BoardSpec:
     outputs = _pins("GPIO", digital)
-    return Board(
+    return BoardSpec(
         name=name,
         title=title,
         family="esp32",
@@ -171,7 +171,7 @@ _ESP32_C3 = _esp32(
 BOARDS = {board.name: board for board in (_UNO, _NANO, _OLD_NANO, _MEGA, _ESP32, _ESP32_S3, _ESP32_C3)}
 
 
-def board_named(name: str) -> Board:
+def board_named(name: str) -> BoardSpec:
     if name not in BOARDS:
         raise InputError(f'There is no board "{name}". Choose from {", ".join(BOARDS)}.')
     return BOARDS[name]

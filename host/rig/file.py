@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from fuzzynose.codegen.ctext import render
+from fuzzynose.codegen.c.text import render
 from fuzzynose.errors import InputError
 from fuzzynose.files import write_atomic
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 from fuzzynose.rig.circuit import starter_load_ohms
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.wiring import divider_for
@@ -64,7 +64,7 @@ def checked_rig(content: Mapping[str, Any], place: str) -> Rig:
     raise InputError(": ".join([place, *map(str, keys), message.removeprefix("Input ").rstrip(".")]) + ".")
 
 
-def write_starter(path: Path, board: Board) -> None:
+def write_starter(path: Path, board: BoardSpec) -> None:
     """A commented rig of four sensors."""
     if path.exists():
         raise InputError(f"{path}: already exists. Edit it, or move it away to start afresh.")

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from fuzzynose.codegen.channel import Name
-from fuzzynose.rig.boards import BOARDS, Board, Converter, board_named
+from fuzzynose.rig.boards import BOARDS, BoardSpec, Converter, board_named
 from fuzzynose.rig.sources import Source, normal_source
 from fuzzynose.rig.units import LOG_RATIO, OHM, Voltage
 from fuzzynose.rig.wiring import check_wiring
@@ -179,7 +179,7 @@ class Rig(Frozen):
         return self
 
     @property
-    def hardware(self) -> Board:
+    def hardware(self) -> BoardSpec:
         return BOARDS[self.board]
 
     @property

@@ -11,7 +11,7 @@ from typing import Self
 
 from fuzzynose.errors import DeviceError
 from fuzzynose.project.image import sizes, symbol_address
-from fuzzynose.rig.boards import BOARDS, Board
+from fuzzynose.rig.boards import BOARDS, BoardSpec
 from fuzzynose.rig.model import Rig
 from fuzzynose.sim import images, parts
 from fuzzynose.sim.parts import Fault, Stimulus, Tolerance
@@ -40,7 +40,7 @@ class SimulatedBoard:
         bootloader: bool = False,
     ) -> None:
         self.target, self.rig = target, rig
-        self.board: Board = BOARDS.get(target) or (rig.hardware if rig else BOARDS["mega"])
+        self.board: BoardSpec = BOARDS.get(target) or (rig.hardware if rig else BOARDS["mega"])
         make = images.native_image if target == "native" else images.avr_image
         self.image = make(project, self.board) if project else None
         program, *arguments = self._command(bootloader)

@@ -8,18 +8,18 @@ from fuzzynose.project import tools
 from fuzzynose.project.build import build
 from fuzzynose.project.sources import MODEL, NOSE
 from fuzzynose.project.toolchain import system_toolchain
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 from fuzzynose.sim.targets import BARE, MACHINES, SIM, to_hex
 
 _OPTIBOOT_ADDRESS, _MEGA_BOOTLOADER_ADDRESS = 0x7E00, 0x3E000
 
 
-def avr_image(project: Path, board: Board) -> Path:
+def avr_image(project: Path, board: BoardSpec) -> Path:
     """The ELF that `pio run` makes, with firmware.hex beside it."""
     return build(project, board, system_toolchain()).elf
 
 
-def native_image(project: Path, board: Board) -> Path:
+def native_image(project: Path, board: BoardSpec) -> Path:
     """A shared library for firmware/sim/native_cpu.c, whose converter is like that of `board`."""
     converter = board.converter
     most = converter.high if board.family == "avr" else converter.most_mv
@@ -59,7 +59,7 @@ def portable_sources(project: Path) -> tuple[Sequence[Path], list[str], Path]:
     )
 
 
-def bootloader(board: Board) -> tuple[int, Path]:
+def bootloader(board: BoardSpec) -> tuple[int, Path]:
     """Where the board starts, and the hex file of the system's Arduino core that goes there."""
     folder = tools.arduino_avr_core() / "bootloaders"
     if board.name == "mega":

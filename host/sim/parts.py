@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from enum import IntEnum
 
 from fuzzynose.project.tables import target_of
-from fuzzynose.rig.boards import Board
+from fuzzynose.rig.boards import BoardSpec
 from fuzzynose.rig.circuit import ASSUMED_LOAD_OHMS, millivolts_for_ohms, source_ohms
 from fuzzynose.rig.model import Rig, RigChannel
 from fuzzynose.rig.sources import Source
@@ -41,7 +41,7 @@ class Tolerance(IntEnum):
     HIGH = 1
 
 
-def fitting_pins(board: Board) -> Iterator[str]:
+def fitting_pins(board: BoardSpec) -> Iterator[str]:
     """The board's converter, with nothing wired to it."""
     converter = board.converter
     floor, ceiling = _FIRST_ESP32_MV if board.mcu == "esp32" else (0, converter.high * converter.step_mv)

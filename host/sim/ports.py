@@ -1,6 +1,5 @@
 """Ports such as sim:uno, which build a model and run it on a simulated board."""
 
-import math
 import os
 import tempfile
 from collections.abc import Callable, Iterator
@@ -10,23 +9,17 @@ from pathlib import Path
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError, InputError
-from fuzzynose.link.board import connect
-from fuzzynose.link.ports import open_serial
-from fuzzynose.link.protocol import Kind
 from fuzzynose.project import tools
 from fuzzynose.project.plan import Firmware, plan_firmware
 from fuzzynose.project.sources import write_project
 from fuzzynose.rig.boards import BOARDS, board_named
 from fuzzynose.rig.model import Rig
-from fuzzynose.sim import feeds, images
-from fuzzynose.sim.board import Feed, SimulatedBoard
-from fuzzynose.sim.qemu import qemu_port
+from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.targets import MACHINES
 
 PREFIX = "sim:"
 AVR_TARGETS = tuple(name for name, board in BOARDS.items() if board.family == "avr")
 TARGETS = (*AVR_TARGETS, "native", *MACHINES)
-_BASELINE_SWEEPS, _SAVING_S = 18, 2  # at most
 
 
 def best_target() -> str:
@@ -38,7 +31,7 @@ def best_target() -> str:
     return "uno"
 
 
-def target_of(port: str) -> str | None:
+def simulated_target(port: str) -> str | None:
     """None for a port that is not simulated."""
     if not port.startswith(PREFIX):
         return None
@@ -56,7 +49,7 @@ def target_for(board: str | None, tell: Callable[[str], None]) -> str:
     if target != "native" and board_named(target).family != "avr":
         tell(f"There is no simulated {board_named(target).title}, so the firmware runs natively.")
         target = "native"
-    target_of(PREFIX + target)
+    simulated_target(PREFIX + target)
     return target
 
 
@@ -95,59 +88,3 @@ def simulate(
 ) -> AbstractContextManager[SimulatedBoard]:
     """A running AVR or native board. Its `rig` is the one that the firmware reads."""
     return run_firmware(target, plan_for(target, program, rig, optimize), speed=speed, bootloader=bootloader)
-
-
-def warmed(rig: Rig | None) -> Rig | None:
-    return rig and rig.model_copy(update={"warm_up_s": 0})
-
-
-def give_baseline(board: SimulatedBoard, rig: Rig, air: Feed, speed: float) -> None:
-    """Leave a warm board in this air, with its baseline taken, and running at `speed`."""
-    board.feed(air)
-    if any(each.is_log_ratio for each in rig.readouts):
-        board.pace(math.inf)
-        with connect(board.port) as link:
-            link.connection.ask(Kind.BASELINE, 0, True)
-        sweeps = _BASELINE_SWEEPS * math.ceil(500 / rig.period_ms)
-        cycle_s = rig.heater.high_s + rig.heater.low_s if rig.heater else 0
-        board.advance(cycle_s + sweeps * rig.period_ms / 1000 + _SAVING_S)
-        board.pace(speed)
-
-
-@contextmanager
-def open_port(
-    port: str,
-    program: Program | None,
-    rig: Rig | None = None,
-    optimize: Optimize | None = None,
-    *,
-    speed: float = 1.0,
-) -> Iterator[str]:
-    """Yield what pyserial should open: `port` itself, or a simulated board that has settled in clean air."""
-    target = target_of(port)
-    if target is None:
-        yield port
-    elif target in MACHINES:
-        with tempfile.TemporaryDirectory() as scratch:
-            write_project(plan_for(target, program, rig, optimize), Path(scratch))
-            with qemu_port(target, images.qemu_image(Path(scratch), target)) as path:
-                yield path
-    else:
-        with simulate(target, program, warmed(rig), optimize, speed=speed) as board:
-            if board.rig:
-                give_baseline(board, board.rig, feeds.smelling(board.rig, feeds.array_for(board.rig)), speed)
-            yield board.port
-
-
-@contextmanager
-def upload_port(port: str) -> Iterator[str]:
-    """Yield what an uploader should open, having made sure that it can be opened."""
-    target = target_of(port)
-    if target is None:
-        open_serial(port).close()
-        yield port
-    elif target in AVR_TARGETS:
-        with SimulatedBoard(target, None, bootloader=True) as board:
-            yield board.port
-    else:
-        raise InputError(f"{port}: has no bootloader. It needs no flashing: give it to `verify` or `stream`.")

@@ -4,9 +4,9 @@ import math
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 
-from fuzzynose.codegen.library import estimate
+from fuzzynose.codegen.c.library import estimate
+from fuzzynose.codegen.c.step import StepPlan
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.step_plan import StepPlan
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import room_for_model

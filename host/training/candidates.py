@@ -4,12 +4,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from fuzzynose.cli.lamda_parameters import column_parameters
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.fgdt import FGDTClassifier
-from fuzzynose.estimators.forest import FuzzyForestClassifier
-from fuzzynose.estimators.lamda import LAMDAClassifier
-from fuzzynose.lamda.parameters import column_parameters
+from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
+from fuzzynose.estimators.trees.fgdt import FGDTClassifier
+from fuzzynose.estimators.trees.forest import FuzzyForestClassifier
 from fuzzynose.limits import MAX_FEATURES
 from fuzzynose.text import counted
 from fuzzynose.training.features import FEATURES_A_SENSOR, suits_streaming

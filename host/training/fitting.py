@@ -11,12 +11,12 @@ from fuzzynose.codegen.quantities import quantities_of
 from fuzzynose.codegen.signals import needed_for
 from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.errors import InputError
-from fuzzynose.lamda.logarithms import straight_parameters, straight_values, without_spikes
+from fuzzynose.model.channels import fit_channels
+from fuzzynose.model.envelope import fit_envelope, least_spread
+from fuzzynose.model.export import lower, period_ms
 from fuzzynose.training.candidates import Candidate
-from fuzzynose.training.channels import fit_channels
-from fuzzynose.training.envelope import fit_envelope, least_spread
-from fuzzynose.training.export import lower, period_ms
 from fuzzynose.training.features import fit_features, warm_up_of
+from fuzzynose.training.kinds.lamda.logarithms import straight_parameters, straight_values, without_spikes
 from fuzzynose.training.settings import FeatureChoice
 from fuzzynose.training.stream import Stream
 

@@ -11,9 +11,9 @@ from fuzzynose.codegen.integers import MISSING
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.codegen.recurrences import smooth
 from fuzzynose.data.dataset import Dataset
+from fuzzynose.model.channels import marked_rows
 from fuzzynose.training.budget import Budget, Sized
 from fuzzynose.training.candidates import Candidate
-from fuzzynose.training.channels import marked_rows
 from fuzzynose.training.features import suits_streaming, time_scale, warm_up_of
 from fuzzynose.training.fitting import NothingToLearn, Trainer
 from fuzzynose.training.folds import Folds

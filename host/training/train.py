@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from joblib import cpu_count
 
-from fuzzynose.codegen.library import estimate
+from fuzzynose.codegen.c.library import estimate
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES

@@ -2,8 +2,8 @@ import subprocess
 
 import pytest
 
-from fuzzynose.codegen.ctext import identifiers
-from fuzzynose.codegen.library import library_name, render_library
+from fuzzynose.codegen.c.library import library_name, render_library
+from fuzzynose.codegen.c.text import identifiers
 from fuzzynose.codegen.program import Program
 from fuzzynose.files import write_folder
 from tests.support.c import WARNINGS, compile_c

@@ -46,7 +46,7 @@ def test_sample_folder(read, folder, columns, rows, classes, first, period_s):
 
 def test_a_commented_header_names_the_columns(read):
     (sheet,) = open_sheets(INPUTS / "semicolon-comment-header" / "log.csv")
-    assert [field.name for field in sheet.layout.fields] == ["unit", "category", "step", "gas"]
+    assert [field.name for field in sheet.structure.fields] == ["unit", "category", "step", "gas"]
     dataset = read(sheet.path, columns=["gas"])
     assert (dataset.classes, dataset.values[0, 0]) == (("oolong", "rooibos"), 9781.89)
 
@@ -54,7 +54,7 @@ def test_a_commented_header_names_the_columns(read):
 def test_a_column_of_stray_commas_is_no_column(write):
     rows = "".join(f"04/03/2031;0{hour}.00.00;1,{hour};93{hour};;{',' * (hour % 3)}\n" for hour in range(9))
     (sheet,) = open_sheets(write("Date;Time;s1;s2;;,,,\n" + rows))
-    assert [field.name for field in sheet.layout.fields] == ["Date", "Time", "s1", "s2"]
+    assert [field.name for field in sheet.structure.fields] == ["Date", "Time", "s1", "s2"]
 
 
 def test_public_files(read, data):
@@ -323,7 +323,7 @@ def test_a_sensor_has_one_unit(read):
 )
 def test_tables_that_only_look_so_stay_as_they_are(write, content):
     (sheet,) = open_sheets(write(content))
-    assert ",".join(field.name for field in sheet.layout.fields) == content.split("\n")[0]
+    assert ",".join(field.name for field in sheet.structure.fields) == content.split("\n")[0]
 
 
 # Home Assistant

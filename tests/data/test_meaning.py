@@ -8,7 +8,7 @@ from fuzzynose.data.dataset import UNLABELLED, Column
 from fuzzynose.data.path_labels import class_in_name
 from fuzzynose.data.suspects import find_suspects, leave_out_suspects
 from fuzzynose.errors import InputError
-from fuzzynose.link.recording import csv_line
+from fuzzynose.live.recording import csv_line
 
 
 def table(header, *columns):

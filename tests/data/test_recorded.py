@@ -13,7 +13,7 @@ from numpy.testing import assert_array_equal
 from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.data.recorded import baseline_of, open_recorded
 from fuzzynose.errors import InputError
-from fuzzynose.link.recording import Recording
+from fuzzynose.live.recording import Recording
 
 FORMATS = Path(__file__).parents[1] / "formats"
 SAMPLE = (FORMATS / "recording-2.csv").read_bytes()

@@ -13,6 +13,7 @@ import serial
 from fuzzynose.doctor.checkup import Checkup, examine
 from fuzzynose.link import greeting
 from fuzzynose.link.board import connect
+from fuzzynose.link.simulated import open_port
 from fuzzynose.link.waiting import take_baseline
 from fuzzynose.project.sources import write_project
 from fuzzynose.rig.bare_pins import bare_pins
@@ -22,7 +23,7 @@ from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.feeds import resistances
 from fuzzynose.sim.mox import SENSORS, MoxArray
 from fuzzynose.sim.parts import OPEN, Fault, Tolerance
-from fuzzynose.sim.ports import open_port, plan_for
+from fuzzynose.sim.ports import plan_for
 from tests.support.devices import answering, device
 from tests.support.rigs import channel
 from tests.support.tutorial import tutorial_model

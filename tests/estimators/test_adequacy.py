@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fuzzynose.estimators import adequacy
+from fuzzynose.codegen.lamda import adequacy
 from tests.support.lamda import INTERVAL_VECTORS, integrated_intersection
 
 

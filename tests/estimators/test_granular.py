@@ -9,8 +9,8 @@ from sklearn.tree import DecisionTreeClassifier
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier, FuzzyGranulator
-from fuzzynose.estimators.nodes import LEAF, Nodes
-from fuzzynose.estimators.presorted import grow
+from fuzzynose.estimators.trees.nodes import LEAF, Nodes
+from fuzzynose.estimators.trees.presorted import grow
 
 
 def smells(rows, seed=0, noise=0.7):

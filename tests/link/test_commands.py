@@ -11,9 +11,9 @@ import pytest
 import serial
 from rich.console import Console
 
+from fuzzynose.cli.view import LiveView
 from fuzzynose.link import connection, ports
 from fuzzynose.link.samples import Gap, samples
-from fuzzynose.link.view import LiveView
 from fuzzynose.model.file import Model
 from fuzzynose.project.sources import write_project
 from fuzzynose.sim import ports as sim

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import serial
 
+from fuzzynose.cli.guide import TerminalGuide
 from fuzzynose.link.connection import Connection
-from fuzzynose.link.guide import TerminalGuide
 from fuzzynose.model.file import Model
 from fuzzynose.rig.file import load_rig
 from fuzzynose.sim.board import SimulatedBoard

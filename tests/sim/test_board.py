@@ -12,10 +12,11 @@ from fuzzynose.link.board import connect
 from fuzzynose.link.connection import Refused
 from fuzzynose.link.protocol import Kind
 from fuzzynose.link.session import Session
+from fuzzynose.link.simulated import open_port
 from fuzzynose.link.verify import verify
 from fuzzynose.project.sources import write_project
 from fuzzynose.sim.board import SimulatedBoard
-from fuzzynose.sim.ports import open_port, plan_for, simulate
+from fuzzynose.sim.ports import plan_for, simulate
 from tests.support.programs import hard_stream, random_program
 from tests.support.rigs import MOX, channel, monitor, rig_of, threshold_program, watch
 
@@ -179,7 +180,7 @@ def test_a_missing_tool_is_named_with_its_package(monkeypatch, tmp_path):
 @pytest.mark.parametrize("port", ["sim:native", "sim:rv32"])
 def test_a_simulator_ends_when_its_parent_is_killed(port, tmp_path):
     script = (
-        "from fuzzynose.sim.ports import open_port; from fuzzynose.codegen.program import Program\n"
+        "from fuzzynose.link.simulated import open_port; from fuzzynose.codegen.program import Program\n"
         f"with open_port({port!r}, Program.model_validate_json(input())): print(flush=True); input()"
     )
     environment = os.environ | {"TMPDIR": str(tmp_path)}

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from fuzzynose.sim.console import Console
+from fuzzynose.cli.console import Console
 from fuzzynose.sim.feeds import array_for, smelling
 from fuzzynose.sim.mox import CLEAN_AIR, SENSORS, SLOWEST, MoxArray, millivolts
 from tests.support.rigs import DIVIDED, MOX, NO_VALUE, channel, rig_of, watch

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from fuzzynose.codegen.library import render_library
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.errors import DeviceError
 from fuzzynose.files import write_folder
 from fuzzynose.link.board import Board
 from fuzzynose.link.connection import Connection
-from fuzzynose.link.firmware import core_files
+from fuzzynose.project.core import core_files
 from tests.support.c import SANITISERS, WARNINGS
 
 SENSOR_FAILED = -(1 << 31)

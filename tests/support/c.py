@@ -4,7 +4,7 @@ import subprocess
 
 import numpy as np
 
-from fuzzynose.codegen.library import render_library
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.verdict import Trace
 from fuzzynose.files import write_folder
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from fuzzynose import LAMDAClassifier
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.codegen.lamda.lowering import lower_lamda
-from fuzzynose.codegen.library import render_library
+from fuzzynose.estimators.lamda.lowering import lower_lamda
 from fuzzynose.files import write_folder
 from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import compile_bare, run_bare

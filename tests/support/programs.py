@@ -20,7 +20,7 @@ from fuzzynose.codegen.signals import (
     Mean,
     Reading,
 )
-from fuzzynose.training.export import lower
+from fuzzynose.model.export import lower
 
 KINDS = ("tree", "forest", "lamda")
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN
 from fuzzynose.codegen.judgement import Confidence
-from fuzzynose.codegen.library import render_library
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.signals import Reading
 from fuzzynose.codegen.trees.granules import Granules

@@ -12,9 +12,9 @@ from types import SimpleNamespace
 import numpy as np
 
 from fuzzynose.data.reading import read_dataset
-from fuzzynose.link.record import Row, Source, Timing, record
-from fuzzynose.link.recording import Recording
-from fuzzynose.link.turns import take_turns
+from fuzzynose.live.record import Row, Sampler, Timing, record
+from fuzzynose.live.recording import Recording
+from fuzzynose.live.turns import take_turns
 from fuzzynose.sim.mox import CLEAN_AIR, MoxArray
 from fuzzynose.training.settings import Settings
 from fuzzynose.training.train import train
@@ -32,7 +32,7 @@ def tutorial_data():
         Row(second, dict(zip(headings, np.log(array.step() / baseline).round(3), strict=True)))
         for second in count()
     )
-    source = Source(rows, lambda _: array.expose(CLEAN_AIR))
+    source = Sampler(rows, lambda _: array.expose(CLEAN_AIR))
     with tempfile.TemporaryDirectory() as folder:
         for smell in take_turns(SMELLS, 3, Random(0)):
             hand = SimpleNamespace(

@@ -3,8 +3,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.interpreter import Interpreter
-from fuzzynose.codegen.library import estimate
 from fuzzynose.codegen.verdict import Status
 from fuzzynose.errors import InputError
 from fuzzynose.training.scoring import evaluate

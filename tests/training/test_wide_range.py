@@ -11,14 +11,14 @@ import numpy as np
 import pytest
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier, LAMDAClassifier, Model
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.edges import edge_readings
 from fuzzynose.codegen.integers import INT16_MAX, INT32_MAX, LEAST_READING, MISSING, Scale
 from fuzzynose.codegen.interpreter import Interpreter
-from fuzzynose.codegen.library import render_library
 from fuzzynose.codegen.verdict import Cause
 from fuzzynose.data.dataset import Column, Recipe
 from fuzzynose.data.reading import read_dataset
-from fuzzynose.training.channels import fit_channels
+from fuzzynose.model.channels import fit_channels
 from tests.support.c import WARNINGS, HostLibrary, assert_same, compile_c, run_c
 
 pytestmark = pytest.mark.filterwarnings("error")

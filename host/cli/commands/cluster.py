@@ -34,8 +34,8 @@ def command(
     """Group readings that have no labels, and print each row's cluster as CSV."""
     from fuzzynose.data.reading import read_dataset
     from fuzzynose.data.suspects import leave_out_suspects
-    from fuzzynose.estimators.lamda_clusterer import NO_CLUSTER, LAMDAClusterer
-    from fuzzynose.lamda.clustering import find_clusters
+    from fuzzynose.estimators.lamda.clusterer import NO_CLUSTER, LAMDAClusterer
+    from fuzzynose.training.clustering import find_clusters
 
     request = recipe.build_recipe(
         label_column=label_column,

@@ -21,8 +21,8 @@ def command(
     json: AsJson = False,
 ) -> None:
     """Record, train, build, verify and stream, with simulated sensors on a simulated board."""
+    from fuzzynose.cli import demo
     from fuzzynose.data.reading import read_dataset
-    from fuzzynose.link import demo
     from fuzzynose.link.board import connect
     from fuzzynose.link.verify import verify
     from fuzzynose.sim.ports import best_target, simulate

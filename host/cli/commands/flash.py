@@ -15,14 +15,14 @@ def command(
     """Build the firmware, upload it to a board, and check that the board answers."""
     from fuzzynose.cli.firmware import plan, report
     from fuzzynose.link.ports import find_port, usb_device
+    from fuzzynose.live.flashing import confirm_upload, suited_to, upload_port
     from fuzzynose.project.build import build, upload
-    from fuzzynose.project.flashing import confirm_upload, suited_to
     from fuzzynose.project.sources import write_project
     from fuzzynose.project.toolchain import choose_toolchain, system_toolchain
-    from fuzzynose.sim.ports import target_of, upload_port
+    from fuzzynose.sim.ports import simulated_target
 
     port = port or find_port()
-    simulated = target_of(port)
+    simulated = simulated_target(port)
     with upload_port(port) as path:
         device = usb_device(path)
         firmware = suited_to(device, plan(model, simulated or board, rig, optimize, replay_only), note)

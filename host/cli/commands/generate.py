@@ -18,7 +18,7 @@ def command(
     json: AsJson = False,
 ) -> None:
     """Write a model as a C library for Arduino and PlatformIO."""
-    from fuzzynose.codegen.library import estimate, library_name
+    from fuzzynose.codegen.c.library import estimate, library_name
     from fuzzynose.model.file import Model
     from fuzzynose.project.footprint import best_layout
     from fuzzynose.rig.boards import board_named

@@ -24,10 +24,10 @@ def command(
     json: AsJson = False,
 ) -> None:
     """Rank the sensors by how well each tells the classes apart (MEMBAS weights)."""
+    from fuzzynose.cli.lamda_parameters import lamda_parameters
     from fuzzynose.data.reading import read_dataset
     from fuzzynose.data.suspects import leave_out_suspects
-    from fuzzynose.lamda.parameters import lamda_parameters
-    from fuzzynose.lamda.ranking import rank_sensors
+    from fuzzynose.training.ranking import rank_sensors
 
     options = lamda.LamdaOptions(
         adequacy, connective, exigency, None, sigma, confidence_interval, widen, similarity

@@ -43,13 +43,13 @@ def command(
     json: AsJson = False,
 ) -> None:
     """Record smells, each with clean air before it and a purge after, into new CSV files."""
+    from fuzzynose.cli.guide import terminal_guide
     from fuzzynose.link.board import open_connection
-    from fuzzynose.link.board_source import board_source
-    from fuzzynose.link.guide import terminal_guide
-    from fuzzynose.link.record import Timing, record, require_class_name
-    from fuzzynose.link.recording import Recording, is_repeated, recordings_of
-    from fuzzynose.link.sketch import board_or_sketch, sketch_source
-    from fuzzynose.link.turns import take_turns
+    from fuzzynose.live.board_sampler import board_sampler
+    from fuzzynose.live.record import Timing, record, require_class_name
+    from fuzzynose.live.recording import Recording, is_repeated, recordings_of
+    from fuzzynose.live.sketch import board_or_sketch, sketch_sampler
+    from fuzzynose.live.turns import take_turns
     from fuzzynose.rig.clean_air import CLEAN_AIR
     from fuzzynose.rig.file import find_rig
 
@@ -67,16 +67,16 @@ def command(
             connection = stack.enter_context(open_connection(port, rig=wired, baud=baud))
             guide = stack.enter_context(terminal_guide())
             if board := None if sketch else board_or_sketch(connection):
-                source = board_source(stack.enter_context(closing(board)), guide.tell, force)
+                sampler = board_sampler(stack.enter_context(closing(board)), guide.tell, force)
             else:
                 names = [name.strip() for name in columns.split(",")] if columns else []
-                source = sketch_source(connection, names, guide.tell)
+                sampler = sketch_sampler(connection, names, guide.tell)
             for number, smell in enumerate(order, 1):
                 if len(smells) > 1:
                     guide.tell(f"Recording {number} of {len(order)}: {smell}.")
                 with closing(Recording(output, smell)) as recording:
                     made.append(recording)
-                    record(source, smell, recording, timing, guide, clean_class)
+                    record(sampler, smell, recording, timing, guide, clean_class)
     except KeyboardInterrupt:
         note("Stopped.")
     finally:
@@ -99,7 +99,7 @@ def command(
 
 
 def _point_out_too_few(totals: Mapping[str, int]) -> None:
-    from fuzzynose.link.record import FAIR_RECORDINGS
+    from fuzzynose.live.record import FAIR_RECORDINGS
 
     few = [f"{smell} has {counted(n, 'recording')}" for smell, n in totals.items() if n < FAIR_RECORDINGS]
     if few:

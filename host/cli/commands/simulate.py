@@ -25,12 +25,13 @@ def command(
 
     Unless it plays a recording, its sensors are modelled: type a smell's name to hold it under them.
     """
+    from fuzzynose.cli.console import Console
     from fuzzynose.cli.firmware import tell
+    from fuzzynose.link.simulated import give_baseline, warmed
     from fuzzynose.model.file import Model
     from fuzzynose.rig.file import find_rig
-    from fuzzynose.sim.console import Console
     from fuzzynose.sim.feeds import reference_air
-    from fuzzynose.sim.ports import give_baseline, plan_for, run_firmware, target_for, warmed
+    from fuzzynose.sim.ports import plan_for, run_firmware, target_for
 
     loaded, wired = Model.load(model) if model else None, find_rig(rig)
     target = target_for(board or (wired.board if wired else loaded.board if loaded else None), note)

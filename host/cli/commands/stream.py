@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Show a board's readings and verdicts as they come."""
     from fuzzynose.cli.live import connect_live
-    from fuzzynose.link.streaming import show_live, write_lines
+    from fuzzynose.cli.streaming import show_live, write_lines
 
     with connect_live(port, model, rig) as (board, loaded), suppress(KeyboardInterrupt):
         chosen = format or ("live" if sys.stdout.isatty() else "csv")

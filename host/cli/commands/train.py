@@ -73,10 +73,10 @@ def command(
     """Fit the best model for a board, and score it on recordings that it has not seen."""
     from dataclasses import replace
 
+    from fuzzynose.cli.lamda_parameters import lamda_parameters
     from fuzzynose.data.reading import read_dataset
     from fuzzynose.data.suspects import leave_out_suspects
     from fuzzynose.files import require_replaceable
-    from fuzzynose.lamda.parameters import lamda_parameters
     from fuzzynose.model.file import MARKER
     from fuzzynose.rig.boards import board_named
     from fuzzynose.rig.file import find_rig
@@ -138,7 +138,7 @@ def command(
 
 
 def _report(model: "Model", path: Path, json: bool) -> None:
-    from fuzzynose.codegen.library import estimate
+    from fuzzynose.codegen.c.library import estimate
 
     program, evaluation = model.program, model.evaluation
     size = estimate(program, "size")

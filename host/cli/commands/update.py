@@ -17,8 +17,8 @@ def command(
 ) -> None:
     """Add recordings, of known smells or new ones, to a LAMDA model (partial_fit)."""
     from fuzzynose.files import require_replaceable
-    from fuzzynose.lamda.updating import updated
     from fuzzynose.model.file import MARKER, Model
+    from fuzzynose.training.kinds.lamda.updating import updated
 
     require_replaceable(output, MARKER)
     old = Model.load(model)

@@ -7,7 +7,7 @@ from zlib import crc32
 
 import numpy as np
 
-from fuzzynose.data.cells import Kind, parse_number, parse_stamp
+from fuzzynose.data.cells import CellType, parse_number, parse_stamp
 from fuzzynose.data.grouping.named_times import NamedTime, named_times
 from fuzzynose.data.names import names_a_device
 from fuzzynose.data.parts import Part
@@ -117,7 +117,8 @@ def _seconds(part: Part, named: NamedTime) -> Floats:
     start = part.sheet.started_s or named.seconds
     if part.clock is not None and part.tick_s and not part.recordings:
         is_time_of_day = (
-            part.roles.clock is not None and part.sheet.layout.fields[part.roles.clock].kind is Kind.STAMP
+            part.roles.clock is not None
+            and part.sheet.structure.fields[part.roles.clock].kind is CellType.STAMP
         )
         if np.isnan(start) and is_time_of_day:
             return part.clock + named.day * DAY_S

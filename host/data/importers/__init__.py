@@ -15,8 +15,8 @@ from fuzzynose.data.importers.libsvm import open_libsvm
 from fuzzynose.data.importers.pairs import open_pairs
 from fuzzynose.data.importers.prose import pass_over_prose
 from fuzzynose.data.importers.workbook import open_workbook
-from fuzzynose.data.layout import SAMPLE_ROWS
 from fuzzynose.data.sheets import Sheet
+from fuzzynose.data.structure import SAMPLE_ROWS
 from fuzzynose.errors import InputError
 
 # Each is given a file and its first lines, and returns None if that is not its format. The last takes any.

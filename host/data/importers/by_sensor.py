@@ -8,12 +8,12 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.importers.long_table import LongTable, Plan, coded, find_fields, heading_of
 from fuzzynose.data.importers.scans import Readings, no_readings, scans
-from fuzzynose.data.layout import SAMPLE_ROWS
 from fuzzynose.data.names import LABELS, climate_quantity, is_bookkeeping, is_clock, key
 from fuzzynose.data.sheets import NumberedRows, Sheet, Splitter
+from fuzzynose.data.structure import SAMPLE_ROWS
 from fuzzynose.data.table import Codes, Floats
 
 _NAMES = ("sensor", "sensorname", "sensortype", "channel", "variable", "field", "topic", "entity", "metric")
@@ -39,7 +39,7 @@ def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
     counts = np.bincount(sensors)
     if len(counts) < 2:
         return None
-    fields = sheet.layout.fields
+    fields = sheet.structure.fields
     others = {index: coded(table.columns[index]) for index in plan.others()}
     keys = [i for i, codes in others.items() if is_bookkeeping(fields[i].name) and _is_shared(codes, sensors)]
     keys = [index for index in keys if not is_clock(fields[index].name)]
@@ -68,19 +68,19 @@ def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
 
 def _plan(sheet: Sheet) -> Plan | None:
     """Like sensors that are numbered beside a named quantity, as in `sensor_id,gas`, stay as they are."""
-    fields = sheet.layout.fields
-    values = [index for index in find_fields(sheet, _VALUES) if fields[index].kind is not Kind.TEXT]
+    fields = sheet.structure.fields
+    values = [index for index in find_fields(sheet, _VALUES) if fields[index].kind is not CellType.TEXT]
     names = find_fields(sheet, (*_NAMES, *_IDS))
-    loose = [index for index in find_fields(sheet, _LOOSE_NAMES) if fields[index].kind is Kind.TEXT]
+    loose = [index for index in find_fields(sheet, _LOOSE_NAMES) if fields[index].kind is CellType.TEXT]
     measured = [
         index
         for index, field in enumerate(fields)
-        if field.kind is Kind.NUMBER and not is_bookkeeping(field.name) and index not in names
+        if field.kind is CellType.NUMBER and not is_bookkeeping(field.name) and index not in names
     ]
     if (
         not values
         and len(measured) == 1
-        and any(fields[i].kind is Kind.TEXT for i in find_fields(sheet, _NAMES))
+        and any(fields[i].kind is CellType.TEXT for i in find_fields(sheet, _NAMES))
     ):
         values = measured
     values = values or (find_fields(sheet, _VALUES[:1]) if names else [])
@@ -166,7 +166,7 @@ def _follower(table: LongTable, follow: Splitter, leads: Sequence[int]) -> Split
     position = {name: index for index, name in enumerate(names)}
 
     def readings(lines: Iterable[str]) -> Iterator[Readings]:
-        for line, row in islice(follow(lines), plan.sheet.layout.first_row, None):
+        for line, row in islice(follow(lines), plan.sheet.structure.first_row, None):
             cells = plan.reading(row)
             if cells and (name := tuple(cells[index] for index in plan.names)) in position:
                 yield Readings(line, {position[name]: cells[plan.value]}, [cells[index] for index in leads])

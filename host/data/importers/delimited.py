@@ -9,12 +9,12 @@ from pathlib import Path
 
 import clevercsv
 
-from fuzzynose.data.cells import Kind, kind_of
+from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
-from fuzzynose.data.layout import Row, find_layout
 from fuzzynose.data.lines import are_stamped, split_stamp
 from fuzzynose.data.recorded import TIME
 from fuzzynose.data.sheets import Block, NumberedRows, Sheet
+from fuzzynose.data.structure import Row, find_structure
 from fuzzynose.data.titles import stated_start
 from fuzzynose.errors import InputError
 
@@ -31,10 +31,10 @@ def open_delimited(file: TextFile, head: list[str]) -> list[Sheet]:
     delimiter, ending = _sniff(lines)
     split = partial(_split_delimited, path, delimiter, is_stamped)
     rows = split(1, _without_ending("\n".join(head) + "\n", ending), strict=False)[1]
-    layout = find_layout(str(path), rows, delimiter)
-    if layout is None:
+    structure = find_structure(str(path), rows, delimiter)
+    if structure is None:
         return []
-    is_plain = not is_stamped and all(field.decimal == "." for field in layout.fields)
+    is_plain = not is_stamped and all(field.decimal == "." for field in structure.fields)
 
     def blocks() -> Iterator[Block]:
         for first, text in file.blocks():
@@ -45,8 +45,8 @@ def open_delimited(file: TextFile, head: list[str]) -> list[Sheet]:
         for number, line in enumerate(arriving, 1):
             yield from zip(*split(number, _without_ending(f"{line}\n", ending), strict=False), strict=True)
 
-    started_s = stated_start(head[: layout.first_row])
-    return [Sheet(path, "", _DELIMITERS[delimiter], layout, blocks, started_s=started_s, follow=follow)]
+    started_s = stated_start(head[: structure.first_row])
+    return [Sheet(path, "", _DELIMITERS[delimiter], structure, blocks, started_s=started_s, follow=follow)]
 
 
 def _without_guards(text: str) -> str:
@@ -76,7 +76,9 @@ def _delimiter(sample: Sequence[str]) -> str:
     usual = [mark for mark in _DELIMITERS if 2 * sum(mark in line for line in sample) > len(sample)]
     # A comma may be part of a number, and a space part of a name or a date; the others hardly ever are.
     offered = [mark for mark in usual if mark not in ", "] or usual
-    if offered == [",", " "] and any("," in w and kind_of(w) is not Kind.NUMBER for w in sample[0].split()):
+    if offered == [",", " "] and any(
+        "," in w and kind_of(w) is not CellType.NUMBER for w in sample[0].split()
+    ):
         return ","
     dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=offered) if len(offered) > 1 else None
     return dialect.delimiter if dialect and dialect.delimiter else (offered or ",")[0]
@@ -112,5 +114,5 @@ def _has_swallowed_rows(row: Row, delimiter: str) -> bool:
 
 def _stamp_as_cell(line: str, delimiter: str) -> str:
     stamp, rest = split_stamp(line)
-    has_numbers = Kind.NUMBER in map(kind_of, rest.strip().split(delimiter))
+    has_numbers = CellType.NUMBER in map(kind_of, rest.strip().split(delimiter))
     return f'"{stamp if has_numbers else "time"}"{delimiter}{rest}' if rest.strip() else ""

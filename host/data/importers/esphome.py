@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from enum import IntEnum, auto
 
-from fuzzynose.data.cells import Kind, kind_of
+from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.importers.scans import Readings, no_readings, scans
 from fuzzynose.data.lines import LONGEST_LINE, has_numbers, split_pairs, split_stamp
@@ -106,4 +106,4 @@ def _split(line: str) -> tuple[str, dict[_Sensor, str]]:
 def _is_measured(heading: str, cell: str) -> bool:
     """Uptimes, countdowns and the strength of the Wi-Fi signal are the device's own affairs."""
     unit = split_heading(heading)[1]
-    return kind_of(cell) in (Kind.NUMBER, Kind.GAP) and unit != "dBm" and seconds_in(unit) is None
+    return kind_of(cell) in (CellType.NUMBER, CellType.GAP) and unit != "dBm" and seconds_in(unit) is None

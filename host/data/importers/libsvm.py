@@ -37,11 +37,11 @@ def with_every_input(sheets: Sequence[Sheet], wanted: Sequence[str]) -> list[She
     def indexes(names: Iterable[str]) -> list[int]:
         return [int(match[1]) for match in map(_INPUT.fullmatch, names) if match]
 
-    ours = [sheet.layout.header for sheet in sheets if sheet.form == _FORM]
+    ours = [sheet.structure.header for sheet in sheets if sheet.form == _FORM]
     every = {index for index in indexes(chain(wanted, *ours)) if index <= _HIGHEST_INDEX}
 
     def widened(sheet: Sheet) -> Sheet:
-        own = indexes(sheet.layout.header)
+        own = indexes(sheet.structure.header)
         if sheet.form != _FORM or every <= set(own):
             return sheet
 
@@ -50,7 +50,7 @@ def with_every_input(sheets: Sequence[Sheet], wanted: Sequence[str]) -> list[She
                 yield line, "" if row is MESSAGE else row[-1], dict(zip(own, row, strict=False))
 
         (wider,) = _sheets(sheet.path, samples, every)
-        return replace(sheet, layout=wider.layout, blocks=wider.blocks)
+        return replace(sheet, structure=wider.structure, blocks=wider.blocks)
 
     return list(map(widened, sheets))
 

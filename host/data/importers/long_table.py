@@ -11,11 +11,11 @@ from itertools import islice
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.cells import Kind, parse_stamp
-from fuzzynose.data.layout import SAMPLE_ROWS, Field, Row, known_layout, trimmed
+from fuzzynose.data.cells import CellType, parse_stamp
 from fuzzynose.data.names import is_clock, key
 from fuzzynose.data.numerals import parse_numbers
 from fuzzynose.data.sheets import MESSAGE, NumberedRows, Sheet, in_blocks
+from fuzzynose.data.structure import SAMPLE_ROWS, Field, Row, known_structure, trimmed
 from fuzzynose.data.table import Cells, Codes, Floats
 from fuzzynose.data.times import stamp_seconds
 from fuzzynose.errors import InputError
@@ -28,7 +28,7 @@ _MOST_SENSORS = 4 * MAX_SENSORS  # room for --columns to choose from
 
 def find_fields(sheet: Sheet, keys: Sequence[str]) -> list[int]:
     """The columns that have one of these names, the likeliest first."""
-    fields = sheet.layout.fields
+    fields = sheet.structure.fields
     return [index for wanted in keys for index, field in enumerate(fields) if key(field.name) == wanted]
 
 
@@ -54,27 +54,29 @@ class Plan:
 
     @classmethod
     def of(cls, sheet: Sheet, names: Sequence[int], value: int) -> "Plan":
-        fields = sheet.layout.fields
-        clocks = [i for i, field in enumerate(fields) if field.kind is Kind.STAMP and field.has_clock]
+        fields = sheet.structure.fields
+        clocks = [i for i, field in enumerate(fields) if field.kind is CellType.STAMP and field.has_clock]
         clocks.sort(key=lambda index: not is_clock(fields[index].name))  # `_time`, rather than `_start`
-        clocks += [i for i, field in enumerate(fields) if field.kind is Kind.NUMBER and is_clock(field.name)]
+        clocks += [
+            i for i, field in enumerate(fields) if field.kind is CellType.NUMBER and is_clock(field.name)
+        ]
         return cls(
             sheet, names, value, next(iter(find_fields(sheet, _UNITS)), None), next(iter(clocks), None)
         )
 
     def others(self) -> list[int]:
         taken = (*self.names, self.value, self.unit, self.clock)
-        return [i for i, field in enumerate(self.sheet.layout.fields) if i not in taken and field.name]
+        return [i for i, field in enumerate(self.sheet.structure.fields) if i not in taken and field.name]
 
     def reading(self, row: Row) -> list[str] | None:
         """A row's cells, tidied; None if it is no reading."""
-        layout = self.sheet.layout
-        width = len(layout.fields)
+        structure = self.sheet.structure
+        width = len(structure.fields)
         if len(row) <= max(*self.names, self.value) or (len(row) > width and len(trimmed(row)) > width):
             return None
         cells = [cell.strip() for cell in row[:width]] + [""] * (width - len(row))
         name = cells[self.names[0]]
-        if not name or name == layout.fields[self.names[0]].name or cells[0].startswith("#"):
+        if not name or name == structure.fields[self.names[0]].name or cells[0].startswith("#"):
             return None
         if cells[self.value].lower() in _NO_VALUE:
             cells[self.value] = ""
@@ -86,9 +88,9 @@ class LongTable:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.lines = plan, array("i")
-        self.columns: list[list[str]] = [[] for _ in plan.sheet.layout.fields]
+        self.columns: list[list[str]] = [[] for _ in plan.sheet.structure.fields]
         self._skipped: list[tuple[int, Row]] = []
-        for line, row in islice(plan.sheet.rows(), plan.sheet.layout.first_row, None):
+        for line, row in islice(plan.sheet.rows(), plan.sheet.structure.first_row, None):
             if cells := plan.reading(row):
                 self.lines.append(line)
                 for column, cell in zip(self.columns, cells, strict=True):
@@ -101,8 +103,8 @@ class LongTable:
         """In the clock's own unit if that is a number; NaN where there is no time."""
         if self.plan.clock is None or not self.lines:
             return np.full(len(self.lines), np.nan)
-        cells, field = self.columns[self.plan.clock], self.plan.sheet.layout.fields[self.plan.clock]
-        if field.kind is Kind.NUMBER:
+        cells, field = self.columns[self.plan.clock], self.plan.sheet.structure.fields[self.plan.clock]
+        if field.kind is CellType.NUMBER:
             numbers = parse_numbers([cell.removesuffix(field.suffix) for cell in cells], field.decimal)[0]
             return np.where(np.abs(numbers) < 1e20, numbers, np.nan)
         days: dict[str, int] = {}
@@ -110,7 +112,7 @@ class LongTable:
         for index, cell in enumerate(cells):
             date, clocks[index] = parse_stamp(cell) or ("", math.nan)
             codes[index] = days.setdefault(date, len(days))
-        stamps = Cells(Kind.STAMP, clocks, codes, days)
+        stamps = Cells(CellType.STAMP, clocks, codes, days)
         return stamp_seconds(stamps, stamps) if field.has_date else clocks
 
     def keep(self, is_kept: NDArray[np.bool_]) -> None:
@@ -126,7 +128,7 @@ class LongTable:
 
     def headings(self, sensors: Codes) -> list[str]:
         """For each sensor, the parts of its name that tell it from the others, and its unit."""
-        plan, fields = self.plan, self.plan.sheet.layout.fields
+        plan, fields = self.plan, self.plan.sheet.structure.fields
         firsts = np.unique(sensors, return_index=True)[1].tolist()
         if len(firsts) > _MOST_SENSORS:
             raise InputError(
@@ -163,10 +165,10 @@ class LongTable:
         for sensor, cell in zip(sensors.tolist(), self.columns[self.plan.value], strict=True):
             if cell and len(samples[sensor]) < SAMPLE_ROWS:
                 samples[sensor].append(cell)
-        layout = known_layout(
+        structure = known_structure(
             [*(heading for heading, _ in leads), *headings],
             [*(cells for _, cells in leads), *samples],
-            ";" if source.layout.fields[self.plan.value].decimal == "," else ",",
+            ";" if source.structure.fields[self.plan.value].decimal == "," else ",",
         )
         skipped = sorted(self._skipped)
 
@@ -175,8 +177,8 @@ class LongTable:
             yield from skipped
 
         # The times are written here, so their decimal points say nothing of the file's.
-        alone = known_layout(headings, samples, ";") if source.form == "semicolons" else layout
-        fields = (*layout.fields[: len(leads)], *alone.fields[-len(headings) :])
-        layout = replace(layout, fields=fields, title_rows=source.layout.title_rows)
+        alone = known_structure(headings, samples, ";") if source.form == "semicolons" else structure
+        fields = (*structure.fields[: len(leads)], *alone.fields[-len(headings) :])
+        structure = replace(structure, fields=fields, title_rows=source.structure.title_rows)
         blocks = partial(in_blocks, every_row)
-        return replace(source, form=f"{source.form}, {form}", layout=layout, blocks=blocks, follow=None)
+        return replace(source, form=f"{source.form}, {form}", structure=structure, blocks=blocks, follow=None)

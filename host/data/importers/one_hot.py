@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.roles import find_column
@@ -58,10 +58,10 @@ def _could_be_classes(words: Words | None) -> bool:
 
 
 def _flags(cells: Cells) -> Floats | None:
-    if cells.kind is Kind.TEXT:
+    if cells.kind is CellType.TEXT:
         found = [_FLAGS.get(text.strip().lower()) for text in cells.texts]
         return None if None in found else np.array(found, np.float64)[cells.codes]
-    if cells.kind is Kind.STAMP or np.fmax.reduce(cells.numbers) not in (0, 1) or cells.complaint:
+    if cells.kind is CellType.STAMP or np.fmax.reduce(cells.numbers) not in (0, 1) or cells.complaint:
         return None
     numbers = np.nan_to_num(cells.numbers)
     return numbers if np.isin(numbers, (0, 1)).all() else None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from fuzzynose.data.cells import Kind, kind_of
+from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.importers.scans import Readings, no_readings, scans
 from fuzzynose.data.lines import LONGEST_LINE, are_stamped, is_bare, split_pairs, split_stamp
@@ -37,7 +37,7 @@ def _headings(lines: Sequence[str]) -> list[str]:
     parsed = [split_pairs(line) if ":" in line or "=" in line else {} for line in lines]
     counts: Counter[str] = Counter()
     for pairs in parsed:
-        has_number = Kind.NUMBER in map(kind_of, pairs.values())
+        has_number = CellType.NUMBER in map(kind_of, pairs.values())
         counts.update(name for name in pairs if has_number or key(name) in LABELS)
     most = max(counts.values(), default=0)
     if not most or most <= sum(

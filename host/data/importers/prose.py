@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from fuzzynose.data.cells import Kind, kind_of
+from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
 from fuzzynose.data.sheets import Sheet
 
@@ -30,13 +30,13 @@ def pass_over_prose(_: TextFile, head: list[str]) -> list[Sheet] | None:
 def _is_row(line: str) -> bool:
     """It has several numbers, and more of them than of words."""
     kinds = [kind_of(cell) for cell in re.split(r'[,;|" ]', line)]
-    return kinds.count(Kind.NUMBER) > max(kinds.count(Kind.TEXT), 1)
+    return kinds.count(CellType.NUMBER) > max(kinds.count(CellType.TEXT), 1)
 
 
 def _pattern(line: str) -> str:
     """What the rows of one table have in common: their separators, or else all but their numbers."""
     cells = _SEPARATOR.split(line)
-    if len(cells) > 1 and (not _SENTENCE.search(line) or Kind.NUMBER in map(kind_of, cells)):
+    if len(cells) > 1 and (not _SENTENCE.search(line) or CellType.NUMBER in map(kind_of, cells)):
         return "," * len(cells)
     return re.sub(r"[-+]?\d[\d.]*", "0", line)
 

@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from fuzzynose.data.layout import Row
 from fuzzynose.data.sheets import MESSAGE, NumberedRows
+from fuzzynose.data.structure import Row
 
 
 class Readings(NamedTuple):

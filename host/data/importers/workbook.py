@@ -6,7 +6,7 @@ from pathlib import Path
 
 import python_calamine
 
-from fuzzynose.data.cells import Kind
+from fuzzynose.data.cells import CellType
 from fuzzynose.data.sheets import NumberedRows, Sheet, sheet_of_rows
 from fuzzynose.errors import InputError
 
@@ -26,7 +26,9 @@ def open_workbook(path: Path) -> list[Sheet]:
         if page.height
         for sheet in sheet_of_rows(path, page.name, "workbook", partial(_page_rows, page))
     ]
-    sheets = [s for s in sheets if any(field.kind is Kind.NUMBER for field in s.layout.fields)] or sheets
+    sheets = [
+        s for s in sheets if any(field.kind is CellType.NUMBER for field in s.structure.fields)
+    ] or sheets
     return [replace(sheets[0], title="")] if len(sheets) == 1 else sheets
 
 

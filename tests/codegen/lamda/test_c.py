@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from fuzzynose.codegen.library import render_library
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.errors import InputError
 from fuzzynose.files import write_folder
 from fuzzynose.project.tools import find

@@ -6,9 +6,9 @@ import pytest
 from fuzzynose import LAMDAClassifier
 from fuzzynose.codegen.integers import MISSING, Scale
 from fuzzynose.codegen.lamda.lessons import Lessons
-from fuzzynose.codegen.lamda.lowering import lower_lamda
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.lamda.lowering import lower_lamda
 from tests.support.lamda import with_slots
 
 KNOWN = np.array([[100, 120, 110], [500, 200, 300], [900, 880, 860]])

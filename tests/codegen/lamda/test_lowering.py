@@ -5,8 +5,8 @@ import pytest
 
 from fuzzynose import LAMDAClassifier
 from fuzzynose.codegen.integers import FULL_SCORE, MISSING, Scale
-from fuzzynose.codegen.lamda.lowering import lower_lamda
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.lamda.lowering import lower_lamda
 from tests.support.lamda import INTERVAL_VECTORS, KINDS, CLamda, decode, draw, integrated_intersection
 
 TOLERANCE = 1 / 200

@@ -7,12 +7,12 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from fuzzynose import FGDTClassifier
+from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Scale
-from fuzzynose.codegen.library import render_library
-from fuzzynose.codegen.trees.lowering import lower_trees
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.table import AVR_ARRAY_BYTES
 from fuzzynose.codegen.trees.tree import Split, Tree
+from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.files import write_folder
 from tests.support.c import WARNINGS
 from tests.support.trees import c_answers, program_around, python_answers, random_trees

@@ -3,7 +3,7 @@ import pytest
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.codegen.trees.lowering import lower_trees
+from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import run_bare
 from tests.support.trees import build_bare

@@ -4,8 +4,8 @@ from numpy.testing import assert_array_equal
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier
 from fuzzynose.codegen.integers import FAILED, INT16_MAX, Scale
-from fuzzynose.codegen.trees.lowering import lower_trees
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.trees.lowering import lower_trees
 
 SCALES = [
     Scale(),

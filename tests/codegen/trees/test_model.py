@@ -9,9 +9,9 @@ from pydantic import ValidationError
 
 from fuzzynose import FuzzyForestClassifier
 from fuzzynose.codegen.integers import FULL_SCORE, INT16_MAX, INT16_MIN, Scale
-from fuzzynose.codegen.trees.lowering import lower_trees
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.tree import Clause, Tree
+from fuzzynose.estimators.trees.lowering import lower_trees
 from tests.support.trees import random_trees
 
 GRANULES = [{"low": 0, "mean": 4.5, "high": 9, "sigma": 2.0}]
@@ -112,5 +112,5 @@ def test_edge_cases_notice_any_threshold_moved_by_one():
 
 
 def test_predicting_does_not_load_scikit_learn():
-    code = "import sys, fuzzynose.codegen.trees.lowering; sys.exit('sklearn' in sys.modules)"
+    code = "import sys, fuzzynose.estimators.trees.lowering; sys.exit('sklearn' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)

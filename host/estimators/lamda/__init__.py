@@ -1,0 +1,1 @@
+"""The LAMDA classifier and clusterer."""

@@ -1,0 +1,1 @@
+"""The granular tree and forest."""

@@ -1,1 +1,0 @@
-"""LAMDA on a Dataset: its options, and ranking, updating and clustering."""

@@ -1,0 +1,1 @@
+"""Work with a running board: recording, checking an upload, and output for other programs."""

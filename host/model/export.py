@@ -1,0 +1,87 @@
+"""From an estimator fitted in Python to an integer program."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted
+
+from fuzzynose.codegen.integers import Int16Array, Scale
+from fuzzynose.codegen.judgement import FAR, Confidence, Envelope
+from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.program import Program
+from fuzzynose.codegen.signals import Reading
+from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.data.dataset import Column
+from fuzzynose.errors import InputError
+from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
+from fuzzynose.estimators.lamda.lowering import lower_lamda
+from fuzzynose.estimators.trees.fgdt import FGDTClassifier
+from fuzzynose.estimators.trees.forest import FuzzyForestClassifier
+from fuzzynose.estimators.trees.lowering import lower_trees
+from fuzzynose.model.channels import fit_channels
+from fuzzynose.model.envelope import fit_envelope
+
+_INSIDE_SHARE = 0.995  # of the training rows; the rest may be strays
+_ROOM_FOR_NEW_ROWS = 1.5  # they lie farther out than the rows that the envelope was fitted on
+
+
+def lower(estimator: Any, scales: Sequence[Scale]) -> Trees | Lamda:
+    if isinstance(estimator, LAMDAClassifier):
+        return lower_lamda(estimator, scales)
+    if isinstance(estimator, FGDTClassifier | FuzzyForestClassifier):
+        return lower_trees(estimator, scales)
+    raise InputError(
+        f"A {type(estimator).__name__} cannot run on a board. "
+        "Give an FGDTClassifier, a FuzzyForestClassifier or a LAMDAClassifier, fitted on the readings."
+    )
+
+
+def period_ms(period_s: float | None) -> int | None:
+    return None if period_s is None else min(max(round(period_s * 1000), 1), (1 << 31) - 1)
+
+
+def program_of(estimator: Any, X: ArrayLike, names: Sequence[str] | None, period_s: float | None) -> Program:
+    """With no held-out rows to calibrate on, its confidence is 0, for "not known"."""
+    check_is_fitted(estimator)
+    is_lamda = isinstance(estimator, LAMDAClassifier)
+    values = estimator.encode(X) if is_lamda else np.asarray(X, dtype=np.float64)
+    categories = estimator.categories_ if is_lamda else {}
+    if names is None:
+        names = list(
+            getattr(estimator, "feature_names_in_", [f"x{index}" for index in range(values.shape[1])])
+        )
+    if not len(names) == values.shape[1] == estimator.n_features_in_:
+        raise InputError(
+            f"The estimator has {estimator.n_features_in_} inputs. Give X and names with as many."
+        )
+    columns = [Column(name=name, categories=categories.get(i, ())) for i, name in enumerate(names)]
+    # A tree's thresholds fold into any rising scale, but LAMDA's distances are those of the values as given.
+    inputs = fit_channels(columns, values, linear=is_lamda)
+    program = Program(
+        inputs=inputs,
+        period_ms=period_ms(period_s),
+        signals=tuple(Reading(input=index) for index in range(len(inputs))),
+        features=tuple(range(len(inputs))),
+        classes=tuple(str(label) for label in estimator.classes_),
+        classifier=lower(estimator, [channel.scale for channel in inputs]),
+        confidence=Confidence(percents=(0,)),
+    )
+    return program.model_copy(update={"envelope": _envelope_around(program, program.encode(values))})
+
+
+def _envelope_around(program: Program, readings: Int16Array) -> Envelope | None:
+    """Each class is the training rows that it is nearest to; all of them, if it is nearest to none."""
+    watched = [index for index in program.classifier.used_features if not program.inputs[index].categories]
+    if not program.may_miss:  # a tree splits on few inputs, and the rest can still be impossible
+        watched = list(program.features)
+    if not watched:
+        return None
+    table, nearest = readings[:, watched], program.classifier.classify(readings)
+    by_class = [table[nearest == label] for label in range(len(program.classes))]
+    envelope = fit_envelope(watched, [1] * len(watched), [each if len(each) else table for each in by_class])
+    distances = envelope.distance(table, nearest, program.may_miss)
+    usual = np.quantile(np.where(distances < FAR, distances, 0), _INSIDE_SHARE, method="higher")
+    limit = min(_ROOM_FOR_NEW_ROWS * max(usual.item(), envelope.one_spread), FAR - 1)
+    return envelope.model_copy(update={"limit": round(limit)})

@@ -1,0 +1,108 @@
+"""The portable core's sources for one model and rig, and the room that it takes."""
+
+import json
+import zlib
+from importlib.resources import files
+from typing import NamedTuple
+
+from fuzzynose.codegen.c.text import render
+from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.program import Program
+from fuzzynose.limits import LABEL_BYTES
+from fuzzynose.link.protocol import ModelKind
+from fuzzynose.rig.clean_air import clean_class, raises_resistance, smell_cones
+from fuzzynose.rig.model import Readout, Rig
+
+_STORE_BYTES, _COPY_OVERHEAD_BYTES = 1024, 7
+_STORED_SLOTS = 8  # part of the stored format
+_STACK_BYTES = 76
+_SHOWS_UNIT, _LOG_RATIO = 0x40, 0x80  # in a channel's first byte
+
+
+class Footprint(NamedTuple):
+    flash_bytes: int
+    ram_bytes: int
+    stack_bytes: int
+
+
+def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
+    """The text of each file of the core, by its name. With no rig it only replays."""
+    sources = {
+        path.name: path.read_text(encoding="utf-8")
+        for path in files("fuzzynose.firmware").joinpath("core").iterdir()
+        if path.name.endswith((".c", ".h"))
+    }
+    readouts = rig.readouts if rig else ()
+    with_baseline = [
+        (each.name, each.source, each.load_ohms, each.supply_volts, each.divider_ohms, each.heater_cycle)
+        for each in (rig.channels if rig else ())
+        if each.measure == "log-ratio"
+    ]
+    slots, clean = _lesson_slots(program), program and clean_class(program, rig)
+    slot_bytes = program.classifier.slot_bytes if program and isinstance(program.classifier, Lamda) else 0
+    sources["nose_config.h"] = render(
+        "core/nose_config.h.j2",
+        program=program,
+        kinds=ModelKind,
+        kind=program and ModelKind[program.classifier.kind.upper()],
+        lesson_slots=slots,
+        stored_slots=slots and max(slots, min(_STORED_SLOTS, most_lesson_slots(slot_bytes, rig))),
+        slot_bytes=slot_bytes,
+        takes_widths=takes_widths(program),
+        clean_class=program.classes.index(clean) if program and clean else None,
+        cones=program and rig and smell_cones(program, rig),
+        raises_resistance=bool(program and raises_resistance(program)),
+        baseline_count=len(with_baseline),
+        baseline_tag=zlib.crc32(json.dumps(with_baseline).encode()),  # part of the stored format
+        channels=[(_form(each), each.name, each.unit) for each in readouts],
+    )
+    return dict(sorted(sources.items()))
+
+
+def core_footprint(program: Program | None, rig: Rig | None) -> Footprint:
+    """What the core adds to an AVR firmware, less the model's state. Fitted to avr-gcc 5.4 at -Os -flto."""
+    readouts = rig.readouts if rig else ()
+    baselines, teaches = sum(each.is_log_ratio for each in readouts), _lesson_slots(program) > 0
+    names = [*program.classes, *(each.name for each in program.inputs)] if program else [""]
+    cones = len(smell_cones(program, rig)) if program and rig else 0
+    widths = len(program.features) if program and takes_widths(program) else 0
+    parts = [
+        (True, 975, 89),
+        (program, 1130, 28 + 2 * len(program.inputs) if program else 0),
+        (rig, 1600, 21 + 4 * len(readouts)),
+        (program and rig, 430, -11),
+        (baselines or teaches, 560, 11),
+        (baselines, 1610, 14 + 14 * baselines),
+        (cones, 230 + 2 * baselines * cones, 0),
+        (widths, 250, 2 * widths),
+        (teaches, 440, 5),
+    ]
+    text = sum(len((each.name + each.unit).encode()) + 3 for each in readouts)
+    return Footprint(
+        flash_bytes=text + sum(flash for is_used, flash, _ in parts if is_used),
+        ram_bytes=sum(ram for is_used, _, ram in parts if is_used),
+        stack_bytes=_STACK_BYTES + max(len(name.encode()) for name in names),
+    )
+
+
+def most_lesson_slots(slot_bytes: int, rig: Rig | None) -> int:
+    """How many lessons the store holds, with their names, beside the rig's baseline."""
+    baseline_bytes = 4 * sum(each.is_log_ratio for each in rig.readouts) if rig else 0
+    free = _STORE_BYTES - 1 - 2 * (baseline_bytes + 2 * _COPY_OVERHEAD_BYTES)
+    return free // (2 * slot_bytes + LABEL_BYTES)
+
+
+def _form(readout: Readout) -> int:
+    shows_unit = readout.unit.isidentifier() or readout.unit.startswith(
+        "%"
+    )  # not a whole circuit's description
+    return readout.decimals | _SHOWS_UNIT * shows_unit | _LOG_RATIO * readout.is_log_ratio
+
+
+def takes_widths(program: Program | None) -> bool:
+    """Whether its library has NAME_classify_intervals."""
+    return program is not None and isinstance(program.classifier, Lamda) and program.classifier.takes_widths
+
+
+def _lesson_slots(program: Program | None) -> int:
+    return program.classifier.lesson_slots if program and isinstance(program.classifier, Lamda) else 0
