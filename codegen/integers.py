@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field
 
 from fuzzynose.codegen.logarithm import STEPS_PER_LN, wide_exp2, wide_log2
-from fuzzynose.schema import Extended
+from fuzzynose.schema import Frozen
 
 INT16_MIN, INT16_MAX = -32768, 32767
 INT32_MAX = (1 << 31) - 1
@@ -24,14 +24,12 @@ Int16Array = NDArray[np.int16]
 Optimize = Literal["speed", "size"]
 
 
-class Scale(Extended):
+class Scale(Frozen):
     """whole = round((value - offset) * per_unit), halves to even. The integer is that, saturating.
 
     On a logarithmic scale the integer is 1024 log2(whole + 1), as NAME_logarithm gives it in C. It saturates
     where the value is negative, and from a whole of INT32_MAX.
     """
-
-    added_fields = ("logarithmic",)
 
     per_unit: Annotated[float, Field(gt=0)] = 1.0
     offset: float = 0.0

@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import MISSING, Int16Array
 from fuzzynose.codegen.judgement import margins_of
-from fuzzynose.codegen.lamda.lessons import Lessons
-from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.recurrences import Flags, smooth, watch
 from fuzzynose.codegen.signals import MEMORY_CELLS, Rows, Signal, inputs_behind
@@ -98,12 +97,10 @@ class Interpreter:
     def _judge(self, sensed: Sensed) -> Trace:
         program, classifier = self.program, self.program.classifier
         features = sensed.table(program.features)
-        if isinstance(classifier, Lamda):
-            nearest, scores = classifier.score(features, self.lessons)
-            too_weak = scores.max(axis=1) < classifier.limit
-        else:
-            nearest, scores = classifier.score(features)
-            too_weak = np.zeros(len(features), np.bool_)
+        nearest, scores = classifier.score(features, self.lessons)
+        too_weak = np.zeros(len(features), np.bool_)
+        if classifier.least_score:
+            too_weak = scores.max(axis=1) < classifier.least_score
         if program.smoothing:
             scores = smooth(np.ascontiguousarray(scores), program.smoothing, sensed.fresh, self._scores)
             nearest = scores.argmax(axis=1).astype(np.uint8)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.integers import MISSING, Int16, Int16Array, UInt16
-from fuzzynose.schema import Extended, Frozen
+from fuzzynose.schema import Frozen
 
 STEPS_PER_SPREAD = 16
 GAIN_BITS = 12
@@ -76,13 +76,11 @@ class Envelope(Frozen):
         return self.model_copy(update={"centres": tuple(rows.values()), "gains": tuple(gains.values())})
 
 
-class Confidence(Extended):
+class Confidence(Frozen):
     """A staircase from the margin, the best score less the second best, to the chance of being right.
 
     Of that, min(255, distance * fade >> 16) 256ths are lost to the distance from the class's envelope.
     """
-
-    added_fields = ("fade",)
 
     margins: Annotated[
         tuple[UInt16, ...], Field(max_length=254)

@@ -1,6 +1,5 @@
 """The integer program: all that the board computes, from a reading to a verdict."""
 
-import hashlib
 from collections.abc import Sequence
 from typing import Annotated, Self
 
@@ -9,13 +8,13 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.channel import Channel, Name
+from fuzzynose.codegen.classifiers import AnyClassifier
+from fuzzynose.codegen.fingerprint import fingerprint_of
 from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, Int16Array
 from fuzzynose.codegen.judgement import Confidence, Envelope
-from fuzzynose.codegen.lamda.lessons import Lessons
-from fuzzynose.codegen.lamda.model import Lamda
+from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.codegen.quantities import Quantity, quantities_of
 from fuzzynose.codegen.signals import Signal, check_signals
-from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.verdict import Cause, Trace
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES, MAX_SENSORS
@@ -29,7 +28,7 @@ class Program(Frozen):
     signals: Annotated[tuple[Signal, ...], Field(max_length=8 * MAX_FEATURES)]
     features: Annotated[tuple[int, ...], Field(min_length=1, max_length=MAX_FEATURES)]  # indices of signals
     classes: Annotated[tuple[Name, ...], Field(min_length=1, max_length=MAX_CLASSES)]
-    classifier: Annotated[Trees | Lamda, Field(discriminator="kind")]
+    classifier: Annotated[AnyClassifier, Field(discriminator="kind")]
     smoothing: Annotated[int, Field(ge=0, le=8)] = 0  # a new score weighs 2**-smoothing
     envelope: Envelope | None = None
     confidence: Confidence
@@ -49,16 +48,19 @@ class Program(Frozen):
             raise ValueError("the classifier has other features or classes than the program")
         if self.envelope and len(self.envelope.centres) != len(self.classes):
             raise ValueError("the envelope has other classes than the program")
-        if self.may_miss and not set(watched) <= set(self.features):
-            raise ValueError(
-                "LAMDA's envelope may watch only its features, since those are what it is taught"
-            )
+        if self.classifier.is_teachable and not set(watched) <= set(self.features):
+            raise ValueError("the envelope of a model that can be taught may watch only its features")
         return self
 
     @property
     def may_miss(self) -> bool:
         """Whether a row that lacks some inputs still gets a verdict."""
-        return isinstance(self.classifier, Lamda)
+        return self.classifier.takes_missing
+
+    @property
+    def lesson_slots(self) -> int:
+        room = self.classifier.no_lessons
+        return room.slot_count if room else 0
 
     @property
     def has_log_inputs(self) -> bool:
@@ -67,8 +69,7 @@ class Program(Frozen):
     @property
     def fingerprint(self) -> int:
         """32 bits that identify the model, whatever its layout and its room for lessons."""
-        text = self.model_dump_json(exclude={"classifier": {"lesson_slots"}})
-        return int.from_bytes(hashlib.sha256(text.encode()).digest()[:4])
+        return fingerprint_of(self)
 
     @property
     def feature_quantities(self) -> list[Quantity]:
@@ -92,6 +93,9 @@ class Program(Frozen):
         signals = tuple(signal.with_inputs(new_index) for signal in self.signals)
         return self.model_copy(update={"inputs": tuple(self.inputs[old] for old in read), "signals": signals})
 
+    def with_room_for(self, lessons: int) -> Self:
+        return self.model_copy(update={"classifier": self.classifier.with_room_for(lessons)})
+
     def envelope_after(self, lessons: Lessons | None) -> Envelope | None:
         """The envelope with its centres where teaching has moved them."""
         if self.envelope is None or lessons is None:
@@ -101,8 +105,6 @@ class Program(Frozen):
 
     def taught(self, lessons: Lessons, new_names: Sequence[str]) -> "Program":
         """A program with a board's lessons made permanent, and its classes sorted again."""
-        if not isinstance(self.classifier, Lamda):
-            raise TypeError("only LAMDA can be taught")
         names = [*self.classes, *new_names]
         order = sorted(range(len(names)), key=names.__getitem__)
         parts = dict(self, classes=sorted(names), classifier=self.classifier.folded(lessons, order))

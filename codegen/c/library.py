@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from fuzzynose.codegen.c.step import StepPlan
 from fuzzynose.codegen.c.text import identifiers, render
-from fuzzynose.codegen.classifier import Classifier
 from fuzzynose.codegen.integers import Optimize
-from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.verdict import Cause, Status
 from fuzzynose.errors import InputError
@@ -42,8 +40,7 @@ class Estimate:
 
 
 def estimate(program: Program, optimize: Optimize) -> Estimate:
-    classifier: Classifier = program.classifier
-    step, plan = StepPlan(program), classifier.plan(optimize)
+    step, plan = StepPlan(program), program.classifier.plan(optimize)
     return Estimate(
         step.flash_bytes + plan.flash_bytes, step.state_bytes, step.stack_bytes + plan.stack_bytes
     )
@@ -70,7 +67,7 @@ def render_library(program: Program, name: str = "model", optimize: Optimize = "
         "classifier": classifier,
         "plan": classifier.plan(optimize),
         "step": StepPlan(program),
-        "teachable": isinstance(classifier, Lamda),
+        "teachable": classifier.is_teachable,
         "summary": f"{classifier.summary}, {counted(len(program.classes), 'class')}",
         "fingerprint": f"{program.fingerprint:08x}",
         "class_stems": identifiers(program.classes, reserved=["COUNT", "CAPACITY"]),

@@ -1,26 +1,33 @@
 """LAMDA as an integer program."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
 from typing import Annotated, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
+from fuzzynose.codegen.classifier import Check, Classifier
 from fuzzynose.codegen.integers import FULL_SCORE, Int16Array, Optimize, UInt8, UInt16
 from fuzzynose.codegen.lamda.adequacy import Connective
 from fuzzynose.codegen.lamda.edges import edge_rows
-from fuzzynose.codegen.lamda.lessons import Lesson, Lessons, slot_layout, taught_term
 from fuzzynose.codegen.lamda.plan import LamdaPlan
+from fuzzynose.codegen.lamda.scoring import score_rows
+from fuzzynose.codegen.lamda.teaching import taught_term
 from fuzzynose.codegen.lamda.terms import NumericTerm, Term
+from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
-from fuzzynose.schema import Frozen
+
+_INTERVAL_ROWS = 256
 
 
-class Lamda(Frozen):
+class Lamda(Classifier):
     """Scores are global adequacies. MISSING leaves a feature out; with none left, every score is 0."""
+
+    title = "a LAMDA model"
+    protocol_code = 2
+    takes_missing = is_teachable = is_all_tables = True
 
     kind: Literal["lamda"] = "lamda"
     feature_count: Annotated[int, Field(ge=1, le=MAX_FEATURES)]
@@ -53,14 +60,16 @@ class Lamda(Frozen):
         return tuple(sorted(feature for term in self.terms for feature in term.features))
 
     @property
+    def least_score(self) -> int:
+        return self.limit
+
+    @property
     def takes_widths(self) -> bool:
-        """Whether a sample may bring half-widths of its own."""
         return any(
             isinstance(each, NumericTerm) and each.is_interval and not each.is_pair for each in self.terms
         )
 
     def select(self, features: Sequence[int]) -> Self:
-        """The same model on rows that hold only `features`, which include `used_features`."""
         numbers = {int(feature): number for number, feature in enumerate(features)}
         terms = tuple(term.renumbered(numbers) for term in self.terms)
         return self.model_copy(update={"feature_count": len(numbers), "terms": terms})
@@ -85,41 +94,28 @@ class Lamda(Frozen):
             return LamdaPlan(self, optimize, quick=True)
         return min((LamdaPlan(self, optimize, quick) for quick in (True, False)), key=lambda p: p.flash_bytes)
 
-    @property
-    def slot_bytes(self) -> int:
-        """What each of `lesson_slots` takes, in RAM and wherever the lessons are stored."""
-        return slot_layout(self.feature_count).itemsize
-
-    @property
-    def lessons_bytes(self) -> int:
-        """The size of NAME_lessons."""
-        return len(self.no_lessons.to_bytes())
+    def own_checks(self, features: Int16Array) -> Iterator[Check]:
+        """Half-widths of every order of magnitude: alike along some rows, and mixed along the rest."""
+        if not self.takes_widths:
+            return
+        rng = np.random.default_rng(0)
+        rows = features[rng.integers(len(features), size=_INTERVAL_ROWS)]
+        widths = (2 ** rng.uniform(-1, 17, rows.shape)).clip(0, 65535).astype(np.uint16)
+        widths[::2] = widths[::2, :1]
+        nearest, scores = self.score(rows, half_widths=widths)
+        results = {"class without scores": self.classify(rows, widths), "class": nearest}
+        pairs = np.dstack([rows, widths.view(np.int16)]).reshape(len(rows), -1)
+        yield Check("NAME_classify_intervals", "INTERVALS", pairs, results, scores)
 
     @property
     def no_lessons(self) -> Lessons:
         return Lessons(self.lesson_slots, self.feature_count)
 
-    def classes_with(self, lessons: Lessons) -> int:
-        """The twin of NAME_class_count."""
-        return self.class_count + sum(slot.label >= self.class_count for slot in lessons.slots)
-
-    def teach(self, lessons: Lessons, class_index: int, features: Int16Array) -> Lessons:
-        """The twin of NAME_teach, for one row or for several in turn. Raises where that returns false."""
-        slots = {slot.label: slot for slot in lessons.slots}
-        if class_index not in slots:
-            next_free = self.classes_with(lessons)
-            if not 0 <= class_index <= next_free:
-                raise InputError(f"There is no class {class_index}. A new one takes the index {next_free}.")
-            if len(slots) == lessons.slot_count or class_index == MAX_CLASSES:
-                raise InputError("There is no room for another lesson. Save the taught model and flash that.")
-        for row in np.atleast_2d(features):
-            lesson = slots.get(class_index) or Lesson.opened(class_index, self.feature_count)
-            slots[class_index] = lesson.added(row)
-        return replace(lessons, slots=tuple(slots.values()))
+    def with_room_for(self, lessons: int) -> Self:
+        return self.model_copy(update={"lesson_slots": lessons})
 
     def folded(self, lessons: Lessons, order: Sequence[int] | None = None) -> Self:
-        """A model that scores as this one does with `lessons`. Its class i is class `order[i]` here."""
-        count = self.classes_with(lessons)
+        count = lessons.class_count(self.class_count)
         labels = [slot.label for slot in lessons.slots]
         if len(set(labels)) != len(labels) or max(labels, default=0) >= count or count > MAX_CLASSES:
             raise InputError("The lessons do not belong to this model. Flash it again.")
@@ -135,8 +131,6 @@ class Lamda(Frozen):
     def _run(
         self, features: Int16Array, half_widths: ArrayLike | None, scores: NDArray[np.uint16] | None
     ) -> NDArray[np.uint8]:
-        from fuzzynose.codegen.lamda.scoring import score_rows  # numba takes a while to import
-
         widths = (
             None if half_widths is None else np.broadcast_to(half_widths, features.shape).astype(np.int64)
         )

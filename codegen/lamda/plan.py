@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from fuzzynose.codegen import lessons
 from fuzzynose.codegen.integers import INT16_MAX, Optimize
-from fuzzynose.codegen.lamda import arithmetic, lessons
+from fuzzynose.codegen.lamda import arithmetic, teaching
 from fuzzynose.codegen.lamda.arithmetic import ONE, Integers
-from fuzzynose.codegen.lamda.footprint import flash_bytes, stack_bytes
+from fuzzynose.codegen.lamda.footprint import flash_bytes, intervals_bytes, stack_bytes
 from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of
 from fuzzynose.codegen.lamda.layout import Placed, QuickRoute
 from fuzzynose.codegen.lamda.terms import Axis, CategoryTerm, NumericTerm, Term
@@ -26,7 +27,7 @@ _MOST_UNROLLED = 16
 
 class LamdaPlan:
     # Templates take their constants from these.
-    arithmetic, lessons, all_formulas = arithmetic, lessons, Formula
+    arithmetic, lessons, teaching, all_formulas = arithmetic, lessons, teaching, Formula
 
     def __init__(self, model: "Lamda", optimize: Optimize, quick: bool) -> None:
         """`quick` asks for the quick route, where the model allows it."""
@@ -111,6 +112,10 @@ class LamdaPlan:
     @property
     def flash_bytes(self) -> int:
         return flash_bytes(self)
+
+    @property
+    def verify_bytes(self) -> int:
+        return intervals_bytes(self)
 
     @property
     def stack_bytes(self) -> int:

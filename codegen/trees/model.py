@@ -1,6 +1,6 @@
 """A granular tree or forest as the board runs it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
@@ -8,20 +8,26 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field, model_validator
 
+from fuzzynose.codegen.classifier import Check, Classifier
 from fuzzynose.codegen.integers import FULL_SCORE, INT16_MAX, INT16_MIN, Int16Array, Optimize
+from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.codegen.trees.granules import Granules, granulate
 from fuzzynose.codegen.trees.plan import TreesPlan, plan_trees
 from fuzzynose.codegen.trees.tree import Tree
 from fuzzynose.codegen.trees.voting import Ballot
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
-from fuzzynose.schema import Frozen
 from fuzzynose.text import counted
 
 MAX_TREES = 255  # votes are counted in a byte
+_GRANULE_POINTS = 12  # that `verify` tries across each feature's range, besides its ends and centres
 
 
-class Trees(Frozen):
-    """Each tree has one vote, and the lowest class wins a tie. Provides `codegen.classifier.Classifier`."""
+class Trees(Classifier):
+    """Each tree has one vote, and the lowest class wins a tie."""
+
+    title = "a tree or forest"
+    protocol_code = 1
+    has_rules = has_granules = True
 
     kind: Literal["trees"] = "trees"
     class_count: Annotated[int, Field(ge=1, le=MAX_CLASSES)]
@@ -51,6 +57,10 @@ class Trees(Frozen):
         return FULL_SCORE // len(self.trees)
 
     @property
+    def is_vote(self) -> bool:
+        return len(self.trees) > 1
+
+    @property
     def summary(self) -> str:
         shape = "tree" if len(self.trees) == 1 else f"forest, {len(self.trees)} trees"
         return f"fuzzy granular {shape}, {counted(self.split_count, 'split')}"
@@ -61,7 +71,6 @@ class Trees(Frozen):
         return tuple(sorted(set().union(*(tree.feature for tree in self.trees)))) or (0,)
 
     def select(self, features: Sequence[int]) -> "Trees":
-        """The same classifier over these features alone, in this order. They must hold `used_features`."""
         position = {feature: index for index, feature in enumerate(features)}
         trees = tuple(
             tree.model_copy(update={"feature": tuple(position[feature] for feature in tree.feature)})
@@ -77,7 +86,9 @@ class Trees(Frozen):
     def classify(self, features: Int16Array) -> NDArray[np.uint8]:
         return self.score(features)[0]
 
-    def score(self, features: Int16Array) -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
+    def score(
+        self, features: Int16Array, lessons: Lessons | None = None
+    ) -> tuple[NDArray[np.uint8], NDArray[np.uint16]]:
         """A class's score is its votes times `vote_score`."""
         if features.shape[1:] != (self.feature_count,):
             raise ValueError(f"expected rows of {self.feature_count} features, not {features.shape}")
@@ -110,6 +121,15 @@ class Trees(Frozen):
                         rows.append(row.copy())
                         rows[-1][tree.feature[node]] = value
         return np.array(rows, dtype=np.int16)
+
+    def own_checks(self, features: Int16Array) -> Iterator[Check]:
+        low, mean, high = np.array([(each.low, each.mean, each.high) for each in self.granules]).T
+        across = np.linspace(low - (high - low) / 4, high + (high - low) / 4, _GRANULE_POINTS)
+        points = np.vstack([*np.broadcast_arrays(INT16_MIN, low, mean, high, INT16_MAX), across])
+        values = points.clip(INT16_MIN, INT16_MAX).astype(np.int16)
+        indices = np.tile(np.arange(self.feature_count, dtype=np.int16), len(values))
+        results = dict(zip(("low", "medium", "high"), self.granulate(values).reshape(-1, 3).T, strict=True))
+        yield Check("NAME_granulate", "GRANULATE", np.column_stack([indices, values.ravel()]), results)
 
     def plan(self, optimize: Optimize) -> TreesPlan:
         return plan_trees(self.trees, self.feature_count, self.class_count, optimize)

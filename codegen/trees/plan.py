@@ -29,6 +29,7 @@ class TreesPlan:
     has_far_features: bool
     flash_bytes: int
     stack_bytes: int
+    verify_bytes: int = 0
     bell: tuple[int, ...] = BELL
 
 

@@ -45,7 +45,7 @@ def rules_for(program: Program, features: Int16Array) -> list[Rule]:
 def _rules(program: Program, values: Sequence[int] | None) -> Iterator[Rule]:
     trees = program.classifier
     if not isinstance(trees, Trees):
-        raise InputError("A LAMDA model has prototypes, not rules. For rules, train with --model fgdt.")
+        raise InputError(f"This is {trees.title}, which has no rules. For rules, train with --model fgdt.")
     quantities = program.feature_quantities
     for index, tree in enumerate(trees.trees):
         for node, share, clauses in tree.walk():

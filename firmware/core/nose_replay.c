@@ -76,7 +76,7 @@ static bool feed_feature(uint16_t word)
 static void classify(void)
 {
     nose_results[0] = model_classify(nose_state.features);
-#if NOSE_MODEL == NOSE_LAMDA
+#if NOSE_TEACHABLE
     nose_results[1] = model_score(nose_state.features, &nose_state.lessons, nose_state.scores);
 #else
     nose_results[1] = model_score(nose_state.features, nose_state.scores);
@@ -84,7 +84,7 @@ static void classify(void)
     digest_row(AREA_RESULTS, AREA_SCORES);
 }
 
-#if NOSE_MODEL == NOSE_TREES
+#if NOSE_GRANULATES
 /* A row is a feature's index and a value. */
 static void feed_granule(uint16_t word)
 {
@@ -134,7 +134,7 @@ static void feed(uint8_t kind)
             feed_reading(word);
         } else if (kind == KIND_RESTORE) {
             feed_state(word);
-#if NOSE_MODEL == NOSE_TREES
+#if NOSE_GRANULATES
         } else if (kind == KIND_GRANULATE) {
             feed_granule(word);
 #endif

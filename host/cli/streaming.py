@@ -9,7 +9,6 @@ from rich.live import Live
 
 from fuzzynose.cli.view import LiveView
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.rules import rules_for
 from fuzzynose.link.board import Board
 from fuzzynose.link.samples import Gap, Sample, samples
@@ -35,7 +34,7 @@ def _with_rule(sample: Sample, program: Program) -> Sample:
 
 def show_live(board: Board, count: int | None, program: Program | None = None) -> None:
     """Given the board's program, a tree's verdict is explained by its rule."""
-    trees = program if program and isinstance(program.classifier, Trees) else None
+    trees = program if program and program.classifier.has_rules else None
     board.require_sensors()
     view = LiveView(board.name, board.channels)
     with Live(view, refresh_per_second=8):

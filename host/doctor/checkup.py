@@ -17,7 +17,6 @@ from fuzzynose.errors import FuzzynoseError
 from fuzzynose.link.board import Board
 from fuzzynose.link.greeting import greet
 from fuzzynose.link.ports import find_port, usb_device
-from fuzzynose.link.protocol import ModelKind
 from fuzzynose.link.simulated import open_port
 from fuzzynose.project.inventory import describe_tools
 from fuzzynose.project.plan import choose_board
@@ -76,11 +75,7 @@ def check_up(port: str | None, rig_path: Path | None) -> Checkup:
 
 def examine(board: Board, rig: Rig | None, result: Checkup) -> None:
     identity = board.identity
-    holds = (
-        "firmware for recording"
-        if identity.model_kind == ModelKind.NONE
-        else f"model {identity.fingerprint:08x}"
-    )
+    holds = "firmware for recording" if not identity.model_kind else f"model {identity.fingerprint:08x}"
     result.facts["board"] = (
         f"{holds}; {counted(identity.channel_count, 'channel')} every {identity.period_ms} ms"
     )

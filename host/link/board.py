@@ -19,7 +19,6 @@ from fuzzynose.link.protocol import (
     Hello,
     Kind,
     Mode,
-    ModelKind,
     NameOf,
 )
 from fuzzynose.link.simulated import open_port
@@ -104,7 +103,7 @@ class Board:
                 )
 
     def require_model(self, program: Program) -> None:
-        if self.identity.model_kind == ModelKind.NONE:
+        if not self.identity.model_kind:
             raise DeviceError(f"{self.name}: holds no model. Run `fuzzynose flash MODEL`.")
         if self.identity.fingerprint != program.fingerprint:
             raise DeviceError(

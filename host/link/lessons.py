@@ -1,19 +1,19 @@
-"""Teaching a LAMDA board in place, and reading back what it has been taught."""
+"""Teaching a board in place, and reading back what it has been taught."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import reduce
 
 import numpy as np
 
+from fuzzynose.codegen.classifiers import BY_PROTOCOL_CODE
 from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.judgement import STEPS_PER_SPREAD
-from fuzzynose.codegen.lamda.lessons import Lesson, Lessons
+from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.limits import LABEL_BYTES, MAX_CLASSES
 from fuzzynose.link.board import Board
-from fuzzynose.link.protocol import Area, Kind, ModelKind
+from fuzzynose.link.protocol import Area, Kind
 from fuzzynose.link.samples import Sample
 from fuzzynose.link.session import Session, patiently
 from fuzzynose.model.file import Model
@@ -37,8 +37,9 @@ def read_lessons(board: Board) -> Lessons | None:
 
 def require_teachable(board: Board) -> Lessons:
     """The board's lessons so far."""
-    if board.identity.model_kind != ModelKind.LAMDA:
-        holds = "a tree or forest, which cannot be taught" if board.identity.model_kind else "no model"
+    held = BY_PROTOCOL_CODE.get(board.identity.model_kind)
+    if not (held and held.is_teachable):
+        holds = f"{held.title}, which cannot be taught" if held else "no model"
         raise DeviceError(
             f"{board.name}: holds {holds}. Run `fuzzynose train --model lamda`, and flash that model."
         )
@@ -90,10 +91,7 @@ def require_distinct(name: str, lesson: Sequence[Sample]) -> None:
 def teach(board: Board, name: str, features: Int16Array) -> Lessons:
     """Have the board learn these rows, and store the outcome if it is Python's to the last bit."""
     pupil, before = pupil_for(board, name), require_teachable(board)
-    slots = {slot.label: slot for slot in before.slots}
-    slots[pupil] = reduce(
-        Lesson.added, features, slots.get(pupil) or Lesson.opened(pupil, before.feature_count)
-    )
+    after = before.taught(pupil, features, board.identity.class_count)
     label = name.encode() + b"\0" if name not in board.classes else b""
 
     def give_lesson(session: Session) -> None:
@@ -101,7 +99,7 @@ def teach(board: Board, name: str, features: Int16Array) -> Lessons:
             board.connection.ask(Kind.LABEL, pupil - board.identity.class_count, place, byte)
         session.feed(Kind.TEACH, features)
 
-    return _store(board, replace(before, slots=tuple(slots.values())), give_lesson, pupil)
+    return _store(board, after, give_lesson, pupil)
 
 
 def forget(board: Board) -> None:

@@ -48,12 +48,6 @@ class Probe(IntEnum):
     I2C = 4
 
 
-class ModelKind(IntEnum):
-    NONE = 0
-    TREES = 1
-    LAMDA = 2
-
-
 class NameOf(IntEnum):
     CHANNEL = 0
     INPUT = 1
@@ -113,7 +107,7 @@ class Hello(NamedTuple):
     fingerprint: int
     period_ms: int
     channel_count: int
-    model_kind: int
+    model_kind: int  # its classifier's protocol_code, or 0 with no model
     input_count: int
     feature_count: int
     class_count: int  # less any that were taught

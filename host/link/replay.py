@@ -9,7 +9,7 @@ from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.verdict import Trace
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.link.board import Board
-from fuzzynose.link.protocol import RESULT_WORDS, Area, Kind, ModelKind
+from fuzzynose.link.protocol import RESULT_WORDS, Area, Kind
 from fuzzynose.link.session import Session, Words, patiently
 
 _ROWS_A_CHECKPOINT = 32
@@ -18,7 +18,7 @@ _ROWS_A_CHECKPOINT = 32
 def replay(board: Board, readings: Int16Array, starts: NDArray[np.bool_] | None = None) -> Trace:
     """The board's twin of Interpreter.run. Each row takes a few round trips, so `verify` is far quicker."""
     identity = board.identity
-    if identity.model_kind == ModelKind.NONE:
+    if not identity.model_kind:
         raise DeviceError(f"{board.name}: holds no model. Run `fuzzynose flash MODEL`.")
     if readings.shape[1:] != (identity.input_count,) or not len(readings):
         raise InputError(

@@ -9,7 +9,6 @@ from serial.tools.list_ports_common import ListPortInfo
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.link.greeting import greet
 from fuzzynose.link.ports import is_bridge, is_native_usb, open_serial
-from fuzzynose.link.protocol import ModelKind
 from fuzzynose.project.plan import Firmware
 from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.ports import AVR_TARGETS, simulated_target
@@ -58,7 +57,7 @@ def confirm_upload(
             name, identity = board.name, board.identity
     except DeviceError as error:
         raise DeviceError(f"The upload succeeded, but greeting the board failed.\n{error}") from error
-    held = None if identity.model_kind == ModelKind.NONE else identity.fingerprint
+    held = None if not identity.model_kind else identity.fingerprint
     if held != (firmware.program.fingerprint if firmware.program else None):
         raise DeviceError(
             f"{name}: still runs other firmware after the upload. "

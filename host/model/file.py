@@ -1,16 +1,18 @@
 """A trained model, and the versioned JSON file that holds it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal, Self
+from typing import Any, Final, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from pydantic import AfterValidator, BaseModel, ValidationError, model_validator
+from pydantic import BaseModel, ValidationError, model_validator
+from pydantic_core import from_json, to_json
 
 from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.fingerprint import unused_fields
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.program import Program, encode
@@ -27,6 +29,11 @@ VERSION: Final = 2
 MARKER = f'{{"format":"{FORMAT}",'  # how a file that we wrote begins
 MAX_FILE_BYTES = 200_000_000
 
+# By the version that it reads, each step turns a file's JSON into that of the next.
+_MIGRATIONS: dict[int, Callable[[dict[str, Any]], dict[str, Any]]] = {
+    1: lambda content: content,  # version 2 only added optional fields
+}
+
 
 class _Heading(BaseModel):
     """What every version of the format begins with."""
@@ -35,10 +42,16 @@ class _Heading(BaseModel):
     version: int
 
 
+def _migrated(text: bytes, version: int) -> bytes:
+    while version in _MIGRATIONS:
+        text = to_json(_MIGRATIONS[version](from_json(text)) | {"version": version + 1})
+        version += 1
+    return text
+
+
 class Model(Frozen):
     format: Literal["fuzzynose model"] = FORMAT
-    # Version 1 lacks only the confidence's fade, whose default gives the same verdicts.
-    version: Annotated[Literal[1, 2], AfterValidator(lambda _: VERSION)] = VERSION
+    version: Literal[2] = VERSION
     board: str | None = None  # the one that it was sized for
     recipe: Recipe = Recipe()
     evaluation: Evaluation | None = None  # on held-out recordings
@@ -68,7 +81,7 @@ class Model(Frozen):
                     f"{path}: is in model format {version}, and this fuzzynose reads up to {VERSION}. "
                     "Upgrade fuzzynose."
                 )
-            return cls.model_validate_json(content)
+            return cls.model_validate_json(_migrated(content, version))
         except ValidationError as error:
             first = error.errors()[0]
             place = ".".join(map(str, first["loc"]))
@@ -78,7 +91,9 @@ class Model(Frozen):
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces an earlier model, and no other file."""
         require_replaceable(Path(path), MARKER)
-        write_atomic(Path(path), self.model_dump_json() + "\n")
+        write_atomic(
+            Path(path), self.model_dump_json(exclude={"program": unused_fields(self.program)}) + "\n"
+        )
 
     @classmethod
     def from_estimator(

@@ -6,10 +6,8 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from fuzzynose.codegen.c.text import render
-from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
 from fuzzynose.limits import LABEL_BYTES
-from fuzzynose.link.protocol import ModelKind
 from fuzzynose.rig.clean_air import clean_class, raises_resistance, smell_cones
 from fuzzynose.rig.model import Readout, Rig
 
@@ -38,17 +36,14 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
         for each in (rig.channels if rig else ())
         if each.measure == "log-ratio"
     ]
-    slots, clean = _lesson_slots(program), program and clean_class(program, rig)
-    slot_bytes = program.classifier.slot_bytes if program and isinstance(program.classifier, Lamda) else 0
+    room, clean = program and program.classifier.no_lessons, program and clean_class(program, rig)
+    slots, slot_bytes = (room.slot_count, room.slot_bytes) if room else (0, 0)
     sources["nose_config.h"] = render(
         "core/nose_config.h.j2",
         program=program,
-        kinds=ModelKind,
-        kind=program and ModelKind[program.classifier.kind.upper()],
         lesson_slots=slots,
         stored_slots=slots and max(slots, min(_STORED_SLOTS, most_lesson_slots(slot_bytes, rig))),
         slot_bytes=slot_bytes,
-        takes_widths=takes_widths(program),
         clean_class=program.classes.index(clean) if program and clean else None,
         cones=program and rig and smell_cones(program, rig),
         raises_resistance=bool(program and raises_resistance(program)),
@@ -62,10 +57,10 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
 def core_footprint(program: Program | None, rig: Rig | None) -> Footprint:
     """What the core adds to an AVR firmware, less the model's state. Fitted to avr-gcc 5.4 at -Os -flto."""
     readouts = rig.readouts if rig else ()
-    baselines, teaches = sum(each.is_log_ratio for each in readouts), _lesson_slots(program) > 0
+    baselines, teaches = sum(each.is_log_ratio for each in readouts), bool(program and program.lesson_slots)
     names = [*program.classes, *(each.name for each in program.inputs)] if program else [""]
     cones = len(smell_cones(program, rig)) if program and rig else 0
-    widths = len(program.features) if program and takes_widths(program) else 0
+    widths = len(program.features) if program and program.classifier.takes_widths else 0
     parts = [
         (True, 975, 89),
         (program, 1130, 28 + 2 * len(program.inputs) if program else 0),
@@ -97,12 +92,3 @@ def _form(readout: Readout) -> int:
         "%"
     )  # not a whole circuit's description
     return readout.decimals | _SHOWS_UNIT * shows_unit | _LOG_RATIO * readout.is_log_ratio
-
-
-def takes_widths(program: Program | None) -> bool:
-    """Whether its library has NAME_classify_intervals."""
-    return program is not None and isinstance(program.classifier, Lamda) and program.classifier.takes_widths
-
-
-def _lesson_slots(program: Program | None) -> int:
-    return program.classifier.lesson_slots if program and isinstance(program.classifier, Lamda) else 0

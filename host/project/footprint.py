@@ -8,8 +8,6 @@ from dataclasses import dataclass
 
 from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.integers import Optimize
-from fuzzynose.codegen.lamda.footprint import intervals_bytes
-from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
@@ -59,8 +57,7 @@ class Layout:
 
     @property
     def lesson_slots(self) -> int:
-        classifier = self.program and self.program.classifier
-        return classifier.lesson_slots if isinstance(classifier, Lamda) else 0
+        return self.program.lesson_slots if self.program else 0
 
     def spare_ram_bytes(self, board: BoardSpec) -> int:
         return board.ram_bytes - self.size.ram_bytes - self.size.stack_bytes
@@ -72,11 +69,9 @@ def footprint(
     """With no rig, of firmware that only replays. The user's own code comes on top."""
     library = Footprint(0, 0, 0)
     if program:
-        size = estimate(program, optimize)
-        flash = size.flash_bytes
-        if isinstance(program.classifier, Lamda):  # for `verify`
-            flash += intervals_bytes(program.classifier.plan(optimize))
-        library = Footprint(flash, size.state_bytes + _lesson_bytes(program), size.stack_bytes)
+        size, room = estimate(program, optimize), program.classifier.no_lessons
+        flash = size.flash_bytes + program.classifier.plan(optimize).verify_bytes
+        library = Footprint(flash, size.state_bytes + (len(room.to_bytes()) if room else 0), size.stack_bytes)
     if rig:  # the drivers and the model never run at once
         library = library._replace(stack_bytes=max(library.stack_bytes, _SWEEP_STACK_BYTES))
     return _total(_around_model(board, rig, program), library)
@@ -85,11 +80,11 @@ def footprint(
 def room_for_model(board: BoardSpec, rig: Rig | None, program: Program) -> tuple[int, int]:
     """The flash and the RAM that are left for what `library.estimate` counts, in its smaller layout.
 
-    The rest of the firmware, a margin, SPARE_RAM_BYTES and a LAMDA's room for two lessons are taken off.
+    The rest of the firmware, a margin, SPARE_RAM_BYTES and any room for two lessons are taken off.
     """
     with suppress(InputError):
         rig = sensors_for(board, program, rig)[0]
-    taught = _with_slots(program, min(_BUDGETED_LESSONS, _most_slots(rig, program)))
+    taught = program.with_room_for(min(_BUDGETED_LESSONS, _most_slots(rig, program)))
     whole, library = footprint(board, rig, taught), estimate(program, "size")
     flash = (
         min(_usable_flash(board, "size"), _most_constants(board, program))
@@ -111,7 +106,7 @@ def lay_out(board: BoardSpec, rig: Rig | None, program: Program, optimize: Optim
     """The layout that fits with the most lessons, and of those the faster. If none fits, the smaller."""
     choices: list[Optimize] = [optimize] if optimize else ["speed", "size"]
     for slots in range(_most_slots(rig, program), -1, -1):
-        taught = _with_slots(program, slots)
+        taught = program.with_room_for(slots)
         for choice in choices:
             layout = Layout(taught, choice, footprint(board, rig, taught, choice))
             # Only the first lesson may eat into the spare RAM.
@@ -144,28 +139,15 @@ def _usable_flash(board: BoardSpec, optimize: Optimize) -> int:
 
 
 def _most_constants(board: BoardSpec, program: Program | None) -> int:
-    """A large LAMDA is nearly all constants. Trees never have more than half of the near flash."""
-    is_lamda = program is not None and isinstance(program.classifier, Lamda)
-    return NEAR_FLASH_BYTES if is_lamda and board.family == "avr" else board.flash_bytes
+    """Trees never have more than half of the near flash in tables."""
+    is_bound = program and program.classifier.is_all_tables and board.family == "avr"
+    return NEAR_FLASH_BYTES if is_bound else board.flash_bytes
 
 
 def _most_slots(rig: Rig | None, program: Program) -> int:
-    if not isinstance(program.classifier, Lamda):
-        return 0
-    storable = most_lesson_slots(program.classifier.slot_bytes, rig)
+    room = program.classifier.no_lessons
+    storable = most_lesson_slots(room.slot_bytes, rig) if room else 0
     return max(0, min(_MOST_LESSONS, MAX_CLASSES - len(program.classes), storable))
-
-
-def _with_slots(program: Program, slots: int) -> Program:
-    if not isinstance(program.classifier, Lamda):
-        return program
-    return program.model_copy(
-        update={"classifier": program.classifier.model_copy(update={"lesson_slots": slots})}
-    )
-
-
-def _lesson_bytes(program: Program) -> int:
-    return program.classifier.lessons_bytes if isinstance(program.classifier, Lamda) else 0
 
 
 def _around_model(board: BoardSpec, rig: Rig | None, program: Program | None) -> Footprint:

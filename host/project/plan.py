@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from fuzzynose.codegen.integers import Optimize
-from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import Layout, footprint, lay_out, shortage
@@ -51,10 +50,12 @@ def plan_firmware(
         lay_out(room, rig, program, optimize) if program else Layout(None, "size", footprint(room, rig, None))
     )
     if needs := shortage(room, layout, last_resort=True):
-        way_out = f"Train with --board {room.name}" if program else "Use fewer channels"
-        if optimize == "speed":
-            way_out = f"Leave out --optimize speed, or t{way_out[1:]}"
-        raise InputError(f"The firmware needs {needs}. {way_out}, or use a larger board.")
+        ways_out = ["leave out --optimize speed"] * (optimize == "speed")
+        ways_out += [
+            f"train with --board {room.name}" if program else "use fewer channels",
+            "use a larger board",
+        ]
+        raise InputError(f"The firmware needs {needs}. {', or '.join(ways_out).capitalize()}.")
     if program and rig and any(each.is_log_ratio for each in rig.readouts):
         clean = clean_class(program, rig)
         notes.append(
@@ -62,7 +63,7 @@ def plan_firmware(
             if clean
             else "No class looks like clean air. If one is, name it as clean_class in nose.toml."
         )
-    if program and isinstance(program.classifier, Lamda):
+    if program and program.classifier.is_teachable:
         notes.append(
             f"The board has room to learn {counted(layout.lesson_slots, 'class')} by `fuzzynose teach`."
         )

@@ -4,7 +4,6 @@ import numpy as np
 
 from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.c.text import render
-from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.rules import rules_of
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.model.file import Model
@@ -24,7 +23,7 @@ def render_report(model: Model, dataset: Dataset, title: str, source: str) -> st
     """`title` names the model and `source` the data, which may be without labels."""
     program = model.program
     verdicts = run_model(program, dataset)
-    rules = rules_of(program) if isinstance(program.classifier, Trees) else []
+    rules = rules_of(program) if program.classifier.has_rules else []
     trade_offs = model.evaluation.trade_offs if model.evaluation else ()
     return render(
         "report/page.html.j2",

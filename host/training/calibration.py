@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.integers import FULL_SCORE
 from fuzzynose.codegen.judgement import FAR
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.verdict import Status
 from fuzzynose.training.confidence import fit_confidence
 from fuzzynose.training.scoring import Outcomes
@@ -30,7 +29,7 @@ class Calibration:
         passing = held_out[held_out.status == Status.OK]
         if not allowance or not len(passing.rows):
             return
-        if isinstance(program.classifier, Trees) and len(program.classifier.trees) > 1:
+        if program.classifier.is_vote:
             margin = _ranked(passing.margin, int(_AMBIGUOUS_SHARE * allowance))
             self._least_margin = min(margin, FULL_SCORE // 2)
             passing = passing[passing.margin >= self._least_margin]
@@ -62,7 +61,10 @@ class Calibration:
         return replace(outcomes, status=np.where(rejected, np.uint8(Status.UNKNOWN), outcomes.status))
 
     def _even_out(self, passing: Outcomes, one_spread: int) -> None:
-        """A class whose new recordings stray far would loosen the limit for all, so meet each half-way."""
+        """A class whose new recordings stray far would loosen the limit for all.
+
+        So each class's distances are scaled by the square root of what would make them the average class's.
+        """
         named = np.unique(passing.nearest)
         usual = [np.quantile(passing.distance[passing.nearest == label], 0.75) for label in named]
         logs = np.log(np.maximum(usual, one_spread / 2))

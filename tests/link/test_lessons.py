@@ -44,7 +44,7 @@ def named(line, centre):
 def test_a_new_smell_is_named_after_a_reset_and_the_old_ones_stay_right(nose):
     assert named(nose, CHEESE) is None
     taught, features = teach(nose, 'é, "bleu"', CHEESE)
-    assert taught == PROGRAM.classifier.teach(PROGRAM.classifier.no_lessons, 3, features)
+    assert taught == PROGRAM.classifier.no_lessons.taught(3, features, len(PROGRAM.classes))
     nose.reset()
     assert [named(nose, centre) for centre in (*SMELLS.values(), CHEESE)] == [*SMELLS, 'é, "bleu"']
     assert nose.smell == 3
@@ -127,7 +127,7 @@ def test_a_name_that_cannot_be_stored_is_refused(nose, name):
 def test_a_power_cut_at_any_byte_neither_loses_a_lesson_nor_counts_it_twice(nose):
     before, _ = teach(nose, "cheese", CHEESE)
     sound, features, writes = nose.store(), features_of(nose, TEA), nose.writes
-    wanted = PROGRAM.classifier.teach(before, 4, features)
+    wanted = before.taught(4, features, len(PROGRAM.classes))
     lessons.teach(nose.board(), "tea", features)
     for cut in [*range(1, 40), *range(nose.writes - writes - 5, nose.writes - writes + 1)]:
         nose.store(sound)

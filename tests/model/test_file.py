@@ -1,3 +1,4 @@
+import hashlib
 import json
 from pathlib import Path
 
@@ -8,9 +9,14 @@ from sklearn.datasets import load_iris
 from sklearn.svm import SVC
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier, LAMDAClassifier, Model
+from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.edges import edge_readings
+from fuzzynose.codegen.fingerprint import fingerprint_of
+from fuzzynose.codegen.integers import Scale
 from fuzzynose.codegen.interpreter import Interpreter
+from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
+from fuzzynose.model import file
 
 FORMATS = Path(__file__).parents[1] / "formats"
 STORED = sorted(FORMATS.glob("model-*[!s].json"))
@@ -23,6 +29,47 @@ def test_a_model_stored_by_a_release_opens_and_gives_the_same_verdicts(path):
     trace = Interpreter(model.program).run(np.array(expected.pop("readings")))
     assert model.program.fingerprint == expected.pop("fingerprint")
     assert {name: trace.outputs()[name].tolist() for name in expected} == expected
+
+
+@pytest.mark.parametrize("path", STORED, ids=lambda path: path.stem)
+def test_saving_a_stored_model_writes_the_same_program(path, tmp_path):
+    Model.load(path).save(tmp_path / "again.json")
+    assert (
+        json.loads((tmp_path / "again.json").read_text())["program"]
+        == json.loads(path.read_text())["program"]
+    )
+
+
+def test_a_new_optional_field_changes_a_fingerprint_only_where_it_is_used():
+    class LaterChannel(Channel):
+        gain: int = 1
+
+    class LaterProgram(Program):
+        inputs: tuple[LaterChannel, ...]
+        strengths: tuple[int, ...] = ()
+
+    program = Model.load(STORED[0]).program
+    content = program.model_dump()
+    assert LaterProgram(**content).fingerprint == program.fingerprint
+    assert LaterProgram(**content, strengths=(1,)).fingerprint != program.fingerprint
+    content["inputs"][1]["gain"] = 2
+    assert LaterProgram(**content).fingerprint != program.fingerprint
+
+
+def test_the_fingerprint_is_of_a_text_that_does_not_depend_on_pydantics_version():
+    channel = Channel(name='e1"1e5', low=0, high=1, scale=Scale(offset=1e16, per_unit=1e-7))
+    text = (
+        r'{"name":"e1\"1e5","unit":"","categories":[],"scale":{"per_unit":1e-7,"offset":1e+16},"low":0,"high":1,'
+        '"least":-32766,"most":32767,"floor":-32766,"rail":null,"frozen_after":0}'
+    )
+    assert f"{fingerprint_of(channel):08x}" == hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def test_an_older_file_passes_through_each_migration(monkeypatch):
+    assert sorted(file._MIGRATIONS) == list(range(1, file.VERSION))
+    monkeypatch.setitem(file._MIGRATIONS, 1, lambda content: content | {"board": "migrated"})
+    assert Model.load(FORMATS / "model-1-lamda.json").board == "migrated"
+    assert Model.load(FORMATS / "model-2-lamda.json").board != "migrated"
 
 
 def test_there_are_stored_models_of_both_kinds():

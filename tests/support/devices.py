@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from serial.tools.list_ports_common import ListPortInfo
 
 from fuzzynose.link import ports
-from fuzzynose.link.protocol import HELLO, VERSION, Decoder, Frame, Kind, ModelKind
+from fuzzynose.link.protocol import HELLO, VERSION, Decoder, Frame, Kind
 
 NATIVE, CP2102, CH340 = (0x303A, 0x1001), (0x10C4, 0xEA60), (0x1A86, 0x7523)
 
@@ -28,7 +28,7 @@ def plug_in(monkeypatch, *listed):
 def answering(fingerprint=None):
     """Firmware that holds this model, or none."""
     decoder = Decoder()
-    kind = ModelKind.NONE if fingerprint is None else ModelKind.TREES
+    kind = int(fingerprint is not None)
     hello = HELLO.pack(VERSION, fingerprint or 0, 1000, 1, kind, *[0] * 12)
     return lambda data: b"".join(
         Frame(each.kind, each.tag, hello if each.kind == Kind.HELLO else b"").encode()

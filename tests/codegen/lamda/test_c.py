@@ -42,7 +42,7 @@ def assert_twins(model, rows, rng, folder, optimize, target="host"):
         batches.append((TEACH, taught, label))
         for row in taught:
             try:
-                lessons = model.teach(lessons, label, row)
+                lessons = lessons.taught(label, row, model.class_count)
                 expected += [[1], lessons.centres[label]]
             except InputError:
                 expected.append([0])

@@ -1,17 +1,15 @@
 """What a board has been taught since it was flashed: the twin of NAME_lessons."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
 from fuzzynose.codegen.integers import MISSING, Int16Array
-from fuzzynose.codegen.lamda.arithmetic import REACH
-from fuzzynose.codegen.lamda.terms import NumericTerm
 from fuzzynose.errors import InputError
+from fuzzynose.limits import MAX_CLASSES
 
 MAX_LESSON_ROWS = 255  # after these, a centre follows the latest rows
-TRAINED_ROWS = 32  # what a trained prototype counts for against a lesson
 
 
 def slot_layout(feature_count: int) -> np.dtype[Any]:
@@ -48,16 +46,6 @@ class Lesson:
         mean = np.select([features == MISSING, centre == MISSING], [mean, sample], moved)
         return Lesson(self.label, rows, tuple((mean >> 8).tolist()), tuple((mean & 255).tolist()))
 
-    def position(self, term: NumericTerm) -> int | None:
-        """None if no row had the term's features."""
-        ends = []
-        for axis in term.axes:
-            if self.centre[axis.feature] == MISSING:
-                return None
-            whole = int(axis.locate(np.array(self.centre[axis.feature], np.int16)))
-            ends.append(whole + (self.fraction[axis.feature] * (axis.gain >> 8) >> 16) - (axis.gain >> 17))
-        return max(-REACH, min(ends[0] + ends[-1] >> 1, REACH))
-
 
 @dataclass(frozen=True)
 class Lessons:
@@ -71,6 +59,29 @@ class Lessons:
     def centres(self) -> dict[int, Int16Array]:
         """The twin of NAME_taught_centre. MISSING where no row had the feature."""
         return {slot.label: np.array(slot.centre, np.int16) for slot in self.slots}
+
+    @property
+    def slot_bytes(self) -> int:
+        """What each slot takes, in RAM and wherever the lessons are stored."""
+        return slot_layout(self.feature_count).itemsize
+
+    def class_count(self, trained: int) -> int:
+        """The twin of NAME_class_count, for a model with so many classes of its own."""
+        return trained + sum(slot.label >= trained for slot in self.slots)
+
+    def taught(self, class_index: int, features: Int16Array, trained: int) -> Self:
+        """The twin of NAME_teach, for one row or for several in turn. Raises where that returns false."""
+        slots = {slot.label: slot for slot in self.slots}
+        if class_index not in slots:
+            next_free = self.class_count(trained)
+            if not 0 <= class_index <= next_free:
+                raise InputError(f"There is no class {class_index}. A new one takes the index {next_free}.")
+            if len(slots) == self.slot_count or class_index == MAX_CLASSES:
+                raise InputError("There is no room for another lesson. Save the taught model and flash that.")
+        for row in np.atleast_2d(features):
+            lesson = slots.get(class_index) or Lesson.opened(class_index, self.feature_count)
+            slots[class_index] = lesson.added(row)
+        return replace(self, slots=tuple(slots.values()))
 
     def to_bytes(self) -> bytes:
         """The bytes of NAME_lessons; one zero word if it has no slots."""
@@ -93,14 +104,3 @@ class Lessons:
             if rows
         )
         return cls(len(table), feature_count, slots)
-
-
-def taught_term(term: NumericTerm, lessons: Lessons, trained_classes: int) -> NumericTerm:
-    """`term`, which has a row for every class, with its centres moved and its range reaching to them."""
-    centres, floor, ceiling = list(term.centres), term.floor, term.ceiling
-    for slot in lessons.slots:
-        if (position := slot.position(term)) is not None:
-            pull = (slot.rows << 8) // (slot.rows + TRAINED_ROWS) if slot.label < trained_classes else 256
-            centres[slot.label] += (position - centres[slot.label]) * pull >> 8
-            floor, ceiling = min(floor, position), max(ceiling, position)
-    return term.model_copy(update={"centres": tuple(centres), "floor": floor, "ceiling": ceiling})
