@@ -12,7 +12,8 @@ from fuzzynose.codegen.judgement import margins_of
 from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.recurrences import Flags, smooth, watch
-from fuzzynose.codegen.signals import MEMORY_CELLS, Rows, Signal, inputs_behind
+from fuzzynose.codegen.signals import Signal, inputs_behind
+from fuzzynose.codegen.signals.operation import MEMORY_CELLS, Rows
 from fuzzynose.codegen.verdict import Cause, Status, Trace
 
 _CHUNK_ROWS = 1 << 15  # small enough to stay in the processor's cache

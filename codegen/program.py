@@ -13,8 +13,8 @@ from fuzzynose.codegen.fingerprint import fingerprint_of
 from fuzzynose.codegen.integers import INT16_MAX, LEAST_READING, Int16Array
 from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.lessons import Lessons
-from fuzzynose.codegen.quantities import Quantity, quantities_of
-from fuzzynose.codegen.signals import Signal, check_signals
+from fuzzynose.codegen.signals import Signal, check_signals, quantities_of
+from fuzzynose.codegen.signals.operation import Quantity
 from fuzzynose.codegen.verdict import Cause, Trace
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES, MAX_SENSORS

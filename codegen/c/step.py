@@ -1,29 +1,21 @@
 """The layout of NAME_step in C: where each signal and its memory live, and what that costs."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import get_args
 
 from fuzzynose.codegen.c.text import identifiers
 from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.costs import Usage, flash_bytes
 from fuzzynose.codegen.interpreter import bounds_of
 from fuzzynose.codegen.logarithm import LOG_TABLE
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.quantities import Quantity, quantities_of
-from fuzzynose.codegen.signals import Activity, Signal, inputs_behind
+from fuzzynose.codegen.signals import AnySignal, Signal, inputs_behind, quantities_of
+from fuzzynose.codegen.signals.operation import Quantity, StateArray
+from fuzzynose.codegen.signals.reading import Reading
 
-_MEMORY_ARRAYS = {"mean": "sums", "departure": "sums", "activity": "activities", "filtered": "filters"}
-_CELL_BYTES = {"sums": 4, "activities": 4, "filters": 6}
-# AVR flash in bytes, here and in `flash_bytes`, is fitted to avr-gcc 5.4 at -Os -flto.
-_CALL_FLASH = {
-    "reading": 8,
-    "level": 25,
-    "linear_level": 22,
-    "mean": 32,
-    "departure": 30,
-    "activity": 35,
-    "filtered": 63,
-}
+_LONGEST_RUN = 255
 
 
 @dataclass(frozen=True)
@@ -46,27 +38,33 @@ class StepPlan:
         others = sorted(set(range(len(program.signals))) - set(program.features))
         self.slots = {index: slot for slot, index in enumerate((*program.features, *others))}
         self.placed: list[Placed] = []
-        self.cells: Counter[str] = Counter()
+        self.cells: Counter[StateArray] = Counter()
         quantities, behind = quantities_of(program.signals, program.inputs), inputs_behind(program.signals)
         for index, signal in enumerate(program.signals):
-            sources = [self.slots[source] for source in signal.sources]
-            memory = _MEMORY_ARRAYS.get(signal.op, "")
-            slot, cell = self.slots[index], self.cells[memory]
+            sources, array = [self.slots[source] for source in signal.sources], signal.state_array
+            slot, cell = self.slots[index], self.cells[array] if array else 0
             self.placed.append(Placed(signal, quantities[index], slot, sources, cell, sorted(behind[index])))
-            if memory:
-                self.cells[memory] += 1
+            self.cells.update([array] if array else [])
 
-        self.uses = Counter(signal.op for signal in program.signals)
         self.features = [self.placed[index] for index in program.features]
         self.feature_stems = identifiers((each.quantity.name for each in self.features), reserved=["COUNT"])
-        self.is_raw = len(self.placed) == len(program.inputs) and all(
-            each.signal.op == "reading" and each.inputs == [each.slot] for each in self.placed
+        as_read = [each for each in self.placed if isinstance(each.signal, Reading)]
+        self.is_raw = (
+            len(self.placed) == len(program.inputs) == sum(each.inputs == [each.slot] for each in as_read)
         )
-        self.difference_runs = _runs(each for each in self.placed if each.signal.op == "difference")
-        self.calls = [] if self.is_raw else [each for each in self.placed if each.signal.op != "difference"]
-        self.masked = [each for each in self.features if program.may_miss and each.signal.op != "reading"]
-        self.activity_shifts = sorted({each.shift for each in program.signals if isinstance(each, Activity)})
-        needs_table = self.uses["level"] or self.uses["activity"] or program.has_log_inputs
+        self.masked = [each for each in self.features if program.may_miss and each not in as_read]
+        self.reads_reading = bool(as_read or self.masked)
+        self.calls = [] if self.is_raw else [each for each in self.placed if not each.signal.is_batched]
+
+        order = [kind.routine for kind in get_args(AnySignal)]
+        groups: defaultdict[tuple[int, int], list[Placed]] = defaultdict(list)
+        for each in self.placed:
+            groups[order.index(each.signal.routine), each.signal.variant].append(each)
+        self.routines = [group for _, group in sorted(groups.items()) if group[0].signal.routine]
+        self.batches = {
+            group[0].signal.op: self.runs(group) for group in self.routines if group[0].signal.is_batched
+        }
+        needs_table = program.has_log_inputs or any(signal.needs_log2 for signal in program.signals)
         self.log_table = LOG_TABLE.tolist() if needs_table else []
         self.remembers = bool(self.cells)
         self.needs_margin = bool(program.confidence.margins or program.confidence.least_margin)
@@ -77,42 +75,58 @@ class StepPlan:
         self.name_size = max(len(name.encode()) for name in self._names) + 1
 
     @property
-    def flash_bytes(self) -> int:
+    def usage(self) -> Usage:
         program = self._program
-        parts = [  # how many, and the bytes of each
-            (1, 460),
-            (program.may_miss, 180),
-            (len(program.inputs), 12),
-            (sum(len(name.encode()) + 1 for name in self._names), 1),
-            (bool(self.log_table), 160),
-            (program.has_log_inputs, 100),
-            (bool(self.uses["linear_level"]), 60),
-            (bool(self.cells["sums"]), 135),
-            (len(self.activity_shifts), 75),
-            (bool(self.cells["filters"]), 1235),
-            (bool(self.difference_runs), 120),
-            (len(self.difference_runs), 4),
-            (sum(len(each.inputs) for each in self.masked), 12),
-            (bool(program.smoothing), 210),
-            (bool(self.watched), 335 + 90 * program.may_miss),
-            (len(self.watched), 4 * (len(program.classes) + program.may_miss) + 2),
-            (self.needs_margin, 135),
-            (len(program.confidence.margins), 3),
-            (bool(program.confidence.fade), 50),
-        ]
-        calls = sum(_CALL_FLASH[each.signal.op] for each in self.calls)
-        return calls + sum(count * size for count, size in parts)
+        names = sum(len(name.encode()) + 1 for name in self._names)
+        envelope = len(self.watched) * (4 * (len(program.classes) + program.may_miss) + 2)
+        runs = sum(map(len, self.batches.values()))
+        tables = names + 12 * len(program.inputs) + envelope + 3 * len(program.confidence.margins) + 4 * runs
+        usage = Counter(
+            {
+                "tables": tables,
+                "step": 1,
+                "step with missing inputs": program.may_miss,
+                "step masked input": sum(len(each.inputs) for each in self.masked),
+                "step log2": bool(self.log_table),
+                "step logarithmic inputs": program.has_log_inputs,
+                "step smoothing": bool(program.smoothing),
+                "step envelope": bool(self.watched),
+                "step envelope with missing inputs": bool(self.watched) and program.may_miss,
+                "step margin": self.needs_margin,
+                "step fade": bool(program.confidence.fade),
+            }
+        )
+        usage.update(f"signal {group[0].signal.routine} routine" for group in self.routines)
+        usage.update(f"signal {each.signal.op} call" for each in self.calls)
+        return usage
+
+    @property
+    def flash_bytes(self) -> int:
+        return flash_bytes(self.usage)
 
     @property
     def state_bytes(self) -> int:
         program = self._program
         words = 2 * len(program.inputs) + len(self.placed) + len(program.classes) + 1
-        return 2 * words + sum(_CELL_BYTES[array] * count for array, count in self.cells.items())
+        return 2 * words + sum(array.bytes_each * count for array, count in self.cells.items())
 
     @property
     def stack_bytes(self) -> int:
         unsmoothed_scores = 2 * len(self._program.classes) * bool(self._program.smoothing)
-        return 40 + unsmoothed_scores + 60 * bool(self.uses["filtered"])
+        return 40 + unsmoothed_scores + max(signal.stack_bytes for signal in self._program.signals)
+
+    @staticmethod
+    def runs(signals: Iterable[Placed]) -> list[list[Placed]]:
+        """Grouped where the result and the sources each move on by one slot."""
+        runs: list[list[Placed]] = []
+        following: list[int] = []
+        for each in signals:
+            slots = [each.slot, *each.sources]
+            if slots != following or len(runs[-1]) == _LONGEST_RUN:
+                runs.append([])
+            runs[-1].append(each)
+            following = [slot + 1 for slot in slots]
+        return runs
 
     @staticmethod
     def describe(channel: Channel, library: str) -> str:
@@ -128,16 +142,3 @@ class StepPlan:
             low, high = (f"{end:.4g}" for end in scale.decode([channel.low, channel.high]))
             return f"{library}_logarithm({value}), trained on values of {low} to {high}"
         return f"{value}, trained on {channel.low}..{channel.high}"
-
-
-def _runs(differences: Iterable[Placed]) -> list[list[Placed]]:
-    """Grouped where the result and both sources each move on by one slot."""
-    runs: list[list[Placed]] = []
-    following: list[int] = []
-    for each in differences:
-        slots = [each.slot, *each.sources]
-        if slots != following or len(runs[-1]) == 255:
-            runs.append([])
-        runs[-1].append(each)
-        following = [slot + 1 for slot in slots]
-    return runs

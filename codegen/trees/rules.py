@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Int16Array
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.quantities import Quantity
+from fuzzynose.codegen.signals.operation import Quantity
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.tree import Clause
 from fuzzynose.errors import InputError

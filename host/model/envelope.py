@@ -7,20 +7,19 @@ from numpy.typing import NDArray
 
 from fuzzynose.codegen.integers import MISSING, Int16Array
 from fuzzynose.codegen.judgement import GAIN_BITS, LINK_BITS, STEPS_PER_SPREAD, Envelope
-from fuzzynose.codegen.quantities import Quantity
-from fuzzynose.codegen.signals import Activity, Signal
+from fuzzynose.codegen.signals import Signal
+from fuzzynose.codegen.signals.operation import Quantity
 
 _POOLING = 0.45  # how far a class's spread is drawn toward that of all classes, on a log scale
 _LEAST_SPREAD = 0.06  # of that between classes: clean air is very still in training, and then drifts
 _BASELINE_DRIFT = 0.03  # of a log ratio
-_ACTIVITY_DRIFT = 0.5  # of the logarithm of a mean absolute change
 _TRUST = 0.7  # the share of a correlation in training that is expected of new recordings
 
 
 def least_spread(signal: Signal, quantity: Quantity) -> float:
     """How far a signal wanders with no change of smell, however still it was in training; in its integers."""
-    if isinstance(signal, Activity):
-        return _ACTIVITY_DRIFT * quantity.scale.per_unit
+    if signal.drift:
+        return signal.drift * quantity.scale.per_unit
     return max(_BASELINE_DRIFT * quantity.scale.per_unit, 1) if quantity.unit.startswith("ln") else 1
 
 

@@ -11,7 +11,7 @@ from fuzzynose.codegen.integers import Int16Array, Scale
 from fuzzynose.codegen.judgement import FAR, Confidence, Envelope
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.signals import Reading
+from fuzzynose.codegen.signals.reading import Reading
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.data.dataset import Column
 from fuzzynose.errors import InputError

@@ -11,7 +11,7 @@ from fuzzynose.codegen.lamda.arithmetic import ONE
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.lamda.terms import CategoryTerm, NumericTerm
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.quantities import Quantity
+from fuzzynose.codegen.signals.operation import Quantity
 from fuzzynose.codegen.trees.granules import granulate
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.report.drawing import Ruler, line

@@ -3,8 +3,7 @@
 import math
 
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.quantities import quantities_of
-from fuzzynose.codegen.signals import LinearLevel, Mean, Reading, inputs_behind
+from fuzzynose.codegen.signals import inputs_behind, quantities_of
 from fuzzynose.errors import InputError
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.units import LOG_RATIO
@@ -65,7 +64,7 @@ def _log_ratios(program: Program) -> dict[str, dict[str, float]]:
     quantities, behind = quantities_of(program.signals, program.inputs), inputs_behind(program.signals)
     for column, index in enumerate(envelope.signals):
         quantity = quantities[index]
-        if isinstance(program.signals[index], Reading | LinearLevel | Mean) and quantity.unit == LOG_RATIO:
+        if program.signals[index].follows_input and quantity.unit == LOG_RATIO:
             channel = program.inputs[min(behind[index])].name.casefold()
             for name, row in zip(program.classes, envelope.centres, strict=True):
                 centres.setdefault(name, {})[channel] = float(quantity.scale.decode(row[column]))

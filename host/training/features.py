@@ -11,17 +11,13 @@ from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, Int16Array
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.codegen.logarithm import LOG_BITS
-from fuzzynose.codegen.signals import (
-    LEVEL_MAX,
-    Activity,
-    Departure,
-    Difference,
-    Level,
-    LinearLevel,
-    Mean,
-    Reading,
-    Signal,
-)
+from fuzzynose.codegen.signals import Signal
+from fuzzynose.codegen.signals.activity import Activity
+from fuzzynose.codegen.signals.difference import Difference
+from fuzzynose.codegen.signals.level import Level, LinearLevel
+from fuzzynose.codegen.signals.mean import Departure, Mean
+from fuzzynose.codegen.signals.operation import LEVEL_MAX
+from fuzzynose.codegen.signals.reading import Reading
 from fuzzynose.data.dataset import SHORTEST_STREAM, Dataset
 from fuzzynose.training.humidity import find_climate, fit_filter
 from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice

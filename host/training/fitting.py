@@ -7,8 +7,7 @@ from fuzzynose.codegen.integers import MISSING, Int16Array, Scale
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.codegen.judgement import Confidence
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.quantities import quantities_of
-from fuzzynose.codegen.signals import needed_for
+from fuzzynose.codegen.signals import needed_for, quantities_of
 from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.errors import InputError
 from fuzzynose.model.channels import fit_channels

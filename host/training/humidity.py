@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import MISSING, Int16Array
-from fuzzynose.codegen.signals import COEFFICIENT_MAX, FILTER_BITS, Filtered
+from fuzzynose.codegen.signals.filtered import COEFFICIENT_MAX, FILTER_BITS, Filtered
 from fuzzynose.data.names import climate_quantity
 from fuzzynose.errors import InputError
 

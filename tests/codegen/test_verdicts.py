@@ -7,8 +7,11 @@ from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import FAILED, MISSING, Scale
 from fuzzynose.codegen.interpreter import Frontend, Interpreter
 from fuzzynose.codegen.logarithm import log2
-from fuzzynose.codegen.quantities import quantities_of
-from fuzzynose.codegen.signals import Activity, Departure, Difference, Level, Mean
+from fuzzynose.codegen.signals import quantities_of
+from fuzzynose.codegen.signals.activity import Activity
+from fuzzynose.codegen.signals.difference import Difference
+from fuzzynose.codegen.signals.level import Level
+from fuzzynose.codegen.signals.mean import Departure, Mean
 from fuzzynose.codegen.verdict import Cause, Status
 from fuzzynose.training.humidity import filter_with, fit_filter
 from fuzzynose.training.settings import Settings

@@ -7,7 +7,8 @@ import numpy as np
 from fuzzynose import FGDTClassifier, LAMDAClassifier, Model
 from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.signals import LinearLevel, Mean
+from fuzzynose.codegen.signals.level import LinearLevel
+from fuzzynose.codegen.signals.mean import Mean
 from fuzzynose.link.samples import Sample
 from fuzzynose.rig.model import Rig, RigChannel
 

@@ -9,17 +9,12 @@ from fuzzynose.codegen.integers import FAILED, INT16_MAX, MISSING, Scale
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.codegen.judgement import Confidence, Envelope
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.signals import (
-    COEFFICIENT_MAX,
-    Activity,
-    Departure,
-    Difference,
-    Filtered,
-    Level,
-    LinearLevel,
-    Mean,
-    Reading,
-)
+from fuzzynose.codegen.signals.activity import Activity
+from fuzzynose.codegen.signals.difference import Difference
+from fuzzynose.codegen.signals.filtered import COEFFICIENT_MAX, Filtered
+from fuzzynose.codegen.signals.level import Level, LinearLevel
+from fuzzynose.codegen.signals.mean import Departure, Mean
+from fuzzynose.codegen.signals.reading import Reading
 from fuzzynose.model.export import lower
 
 KINDS = ("tree", "forest", "lamda")

@@ -7,7 +7,7 @@ from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN
 from fuzzynose.codegen.judgement import Confidence
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.signals import Reading
+from fuzzynose.codegen.signals.reading import Reading
 from fuzzynose.codegen.trees.granules import Granules
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.tree import Clause, Split, Tree
