@@ -11,7 +11,6 @@ from benchmarks.datasets import DEFAULT_FOLDER, DataFolder, huerta_dense
 from fuzzynose.codegen.integers import Scale
 from fuzzynose.estimators.trees.fgdt import FGDTClassifier
 from fuzzynose.estimators.trees.granulator import FuzzyGranulator
-from fuzzynose.estimators.trees.lowering import lower_trees
 
 T = TypeVar("T")
 
@@ -33,10 +32,10 @@ def main(
     print(f"{len(labels):,} rows of {len(scales)} sensors")
     # The first call of compiled code loads it, or builds it once for good.
     small = FGDTClassifier().fit(values[:: fold // 10], labels[:: fold // 10])
-    lower_trees(small, scales).classify(scale.encode(values[:1]))
+    small.lower(scales).classify(scale.encode(values[:1]))
 
     fitted = timed("FGDTClassifier().fit", lambda: FGDTClassifier().fit(values, labels))
-    trees = timed(f"lowering its {fitted.n_leaves_} leaves", lambda: lower_trees(fitted, scales))
+    trees = timed(f"lowering its {fitted.n_leaves_} leaves", lambda: fitted.lower(scales))
     rows = scale.encode(values)
     timed("the integer tree on every row", lambda: trees.classify(rows))
     if peer:

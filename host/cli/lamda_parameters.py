@@ -17,18 +17,10 @@ from fuzzynose.data.roles import find_column
 from fuzzynose.data.similarity import read_similarity
 from fuzzynose.data.tally import listed
 from fuzzynose.errors import InputError
+from fuzzynose.training.kinds.lamda import column_parameters
 
 _ALL = -1  # in place of a column
 _NOISE_WORDS = {"noise": "steps", "spread": "spread"}
-
-
-def column_parameters(columns: Sequence[Column]) -> dict[str, Any]:
-    """What the kinds of the columns decide: categories are qualitative, and X_lo with X_hi is an interval."""
-    qualitative = {place: "qualitative" for place, column in enumerate(columns) if column.categories}
-    pairs = [
-        pair for pair in interval_pairs([column.name for column in columns]) if not qualitative.keys() & pair
-    ]
-    return _those_set({"column_adequacy": qualitative, "pairs": pairs})
 
 
 def lamda_parameters(options: LamdaOptions, dataset: Dataset) -> tuple[dict[str, Any], Dataset]:
@@ -79,11 +71,9 @@ def lamda_parameters(options: LamdaOptions, dataset: Dataset) -> tuple[dict[str,
         "max_features": options.keep_features,
         "min_weight": options.min_weight,
     }
-    return parameters | _those_set(chosen), dataset
-
-
-def _those_set(parameters: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in parameters.items() if value not in (None, {}, [])}
+    return parameters | {
+        name: value for name, value in chosen.items() if value not in (None, {}, [])
+    }, dataset
 
 
 def _assignments(option: str, texts: Sequence[str] | None, columns: Sequence[Column]) -> dict[int, str]:

@@ -1,25 +1,18 @@
 """From an estimator fitted in Python to an integer program."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, ClassVar, Protocol, runtime_checkable
 
 import numpy as np
-from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
+from numpy.typing import ArrayLike, NDArray
 
+from fuzzynose.codegen.classifiers import AnyClassifier
 from fuzzynose.codegen.integers import Int16Array, Scale
 from fuzzynose.codegen.judgement import FAR, Confidence, Envelope
-from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.signals.reading import Reading
-from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.data.dataset import Column
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
-from fuzzynose.estimators.lamda.lowering import lower_lamda
-from fuzzynose.estimators.trees.fgdt import FGDTClassifier
-from fuzzynose.estimators.trees.forest import FuzzyForestClassifier
-from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.model.channels import fit_channels
 from fuzzynose.model.envelope import fit_envelope
 
@@ -27,15 +20,15 @@ _INSIDE_SHARE = 0.995  # of the training rows; the rest may be strays
 _ROOM_FOR_NEW_ROWS = 1.5  # they lie farther out than the rows that the envelope was fitted on
 
 
-def lower(estimator: Any, scales: Sequence[Scale]) -> Trees | Lamda:
-    if isinstance(estimator, LAMDAClassifier):
-        return lower_lamda(estimator, scales)
-    if isinstance(estimator, FGDTClassifier | FuzzyForestClassifier):
-        return lower_trees(estimator, scales)
-    raise InputError(
-        f"A {type(estimator).__name__} cannot run on a board. "
-        "Give an FGDTClassifier, a FuzzyForestClassifier or a LAMDAClassifier, fitted on the readings."
-    )
+@runtime_checkable
+class Lowerable(Protocol):
+    """A fitted estimator that has an integer form. It may also have `categories_`: {column: words}."""
+
+    needs_linear_scales: ClassVar[bool]
+
+    def encode(self, X: ArrayLike) -> NDArray[np.float64]: ...
+
+    def lower(self, scales: Sequence[Scale]) -> AnyClassifier: ...
 
 
 def period_ms(period_s: float | None) -> int | None:
@@ -44,28 +37,26 @@ def period_ms(period_s: float | None) -> int | None:
 
 def program_of(estimator: Any, X: ArrayLike, names: Sequence[str] | None, period_s: float | None) -> Program:
     """With no held-out rows to calibrate on, its confidence is 0, for "not known"."""
-    check_is_fitted(estimator)
-    is_lamda = isinstance(estimator, LAMDAClassifier)
-    values = estimator.encode(X) if is_lamda else np.asarray(X, dtype=np.float64)
-    categories = estimator.categories_ if is_lamda else {}
-    if names is None:
-        names = list(
-            getattr(estimator, "feature_names_in_", [f"x{index}" for index in range(values.shape[1])])
-        )
-    if not len(names) == values.shape[1] == estimator.n_features_in_:
+    if not isinstance(estimator, Lowerable):
         raise InputError(
-            f"The estimator has {estimator.n_features_in_} inputs. Give X and names with as many."
+            f"A {type(estimator).__name__} cannot run on a board. "
+            "Give one of fuzzynose's classifiers, such as FuzzyForestClassifier, fitted on the readings."
         )
+    fitted = vars(estimator)
+    values, categories = estimator.encode(X), fitted.get("categories_", {})
+    if names is None:
+        names = list(fitted.get("feature_names_in_", [f"x{index}" for index in range(values.shape[1])]))
+    if not len(names) == values.shape[1] == (count := fitted["n_features_in_"]):
+        raise InputError(f"The estimator has {count} inputs. Give X and names with as many.")
     columns = [Column(name=name, categories=categories.get(i, ())) for i, name in enumerate(names)]
-    # A tree's thresholds fold into any rising scale, but LAMDA's distances are those of the values as given.
-    inputs = fit_channels(columns, values, linear=is_lamda)
+    inputs = fit_channels(columns, values, linear=estimator.needs_linear_scales)
     program = Program(
         inputs=inputs,
         period_ms=period_ms(period_s),
         signals=tuple(Reading(input=index) for index in range(len(inputs))),
         features=tuple(range(len(inputs))),
-        classes=tuple(str(label) for label in estimator.classes_),
-        classifier=lower(estimator, [channel.scale for channel in inputs]),
+        classes=tuple(str(label) for label in fitted["classes_"]),
+        classifier=estimator.lower([channel.scale for channel in inputs]),
         confidence=Confidence(percents=(0,)),
     )
     return program.model_copy(update={"envelope": _envelope_around(program, program.encode(values))})

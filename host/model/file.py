@@ -21,6 +21,7 @@ from fuzzynose.data.dataset import Column, Dataset, Recipe
 from fuzzynose.errors import InputError
 from fuzzynose.files import require_replaceable, write_atomic, write_folder
 from fuzzynose.model.evaluation import Evaluation
+from fuzzynose.model.export import program_of
 from fuzzynose.model.seen import Seen
 from fuzzynose.schema import Frozen
 
@@ -105,8 +106,6 @@ class Model(Frozen):
         period_s: float | None = None,
     ) -> "Model":
         """The integer form of a fitted estimator. Its training data `X` sets the scales and the envelope."""
-        from fuzzynose.model.export import program_of
-
         program = program_of(estimator, X, names, period_s)
         columns = (Column(name=each.name, categories=each.categories) for each in program.inputs)
         return cls(program=program, recipe=Recipe(columns=tuple(columns), period_s=period_s))

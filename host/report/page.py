@@ -10,6 +10,7 @@ from fuzzynose.model.file import Model
 from fuzzynose.report import profiles, timelines
 from fuzzynose.report.class_map import draw_map
 from fuzzynose.report.drawing import Ruler, colours
+from fuzzynose.report.kinds import draw_profiles
 from fuzzynose.report.verdicts import run_model
 from fuzzynose.report.worth import measure_worth
 from fuzzynose.text import counted, printable
@@ -41,7 +42,7 @@ def render_report(model: Model, dataset: Dataset, title: str, source: str) -> st
         timelines=timelines.draw_timelines(dataset, verdicts),
         strip={"width": timelines.WIDTH, "trace": timelines.TRACE_HEIGHT},
         worths=measure_worth(program, dataset, verdicts.classes),
-        profiles=profiles.draw_profiles(program, verdicts),
+        profiles=draw_profiles(program, verdicts),
         frame={"left": profiles.LEFT, "right": profiles.RIGHT, "curve": profiles.CURVE_HEIGHT},
         rules=sorted(rules, key=lambda rule: -rule.share)[:_MOST_RULES],
         rule_count=len(rules),

@@ -1,22 +1,22 @@
 """The room that a model may take, and shrinking a candidate until it fits."""
 
 import math
-from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import partial
 
 from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.c.step import StepPlan
+from fuzzynose.codegen.classifier import Classifier
 from fuzzynose.codegen.program import Program
-from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import room_for_model
 from fuzzynose.rig.boards import board_named
-from fuzzynose.training.candidates import Candidate
-from fuzzynose.training.fitting import NothingToLearn, Trainer
+from fuzzynose.training.candidates import kinds_for
+from fuzzynose.training.fitting import Trainer
+from fuzzynose.training.kinds.candidate import Candidate, NothingToLearn
 from fuzzynose.training.settings import Settings
 
 _BOARDS_BY_SIZE = ("uno", "mega", "esp32")
-_FEWEST_TREES = 8  # under this, smaller trees serve better than fewer
 _CALIBRATION_BYTES = 240  # of flash that a limit and a confidence table add later
 
 
@@ -40,31 +40,24 @@ class Budget:
         self.board, self._settings = board, settings
         self._misses: list[tuple[float, str]] = []
 
-    def shrink(self, trainer: Trainer, candidate: Candidate, smoothing: int) -> Sized | None:
-        """Fewer trees, unless the user set their number; then fewer leaves. Room is kept for `smoothing`."""
-        settings = self._settings
-        while True:
+    def shrink(self, trainer: Trainer, candidate: Candidate | None, smoothing: int) -> Sized | None:
+        """Room is kept for `smoothing`."""
+        while candidate:
             try:
                 fitted = trainer.fit(replace(candidate, smoothing=smoothing))
                 trainer.require_every_class(fitted)
             except NothingToLearn:
-                if "lamda" not in settings.kinds or candidate.kind == "lamda":
+                tolerant = [kind for kind in kinds_for(self._settings) if kind.classifier.takes_missing]
+                if not tolerant or candidate.classifier.takes_missing:
                     raise
                 return None
             program = trainer.finish(fitted)
-            excess = self._excess(program)
-            if excess <= 1:
+            if self._excess(program) <= 1:
                 return Sized(candidate, program, estimate(program, "size").flash_bytes + _CALIBRATION_BYTES)
-            if not isinstance(fitted.classifier, Trees) or candidate.leaves == 2:
-                return None
-            count = candidate.trees
-            if settings.trees is None and count > _FEWEST_TREES:
-                count = self._trees_that_fit(trainer, fitted, fitted.classifier)
-            if count < candidate.trees:
-                candidate = replace(candidate, trees=count)
-            else:
-                grown = min(fitted.classifier.split_count // count + 1, candidate.leaves)
-                candidate = replace(candidate, leaves=max(int(grown / max(excess, 1.15)), 2))
+            candidate = candidate.shrunk(
+                fitted.classifier, partial(self._excess_of, trainer, fitted), self._settings
+            )
+        return None
 
     def refusal(self) -> InputError:
         return InputError(
@@ -72,16 +65,8 @@ class Budget:
             "Raise the budget, choose a larger --board, or use fewer --columns or classes."
         )
 
-    def _trees_that_fit(self, trainer: Trainer, fitted: Program, forest: Trees) -> int:
-        """But no fewer than _FEWEST_TREES."""
-
-        def is_too_big(count: int) -> bool:
-            return (
-                self._excess(trainer.finish(fitted.model_copy(update={"classifier": forest.first(count)})))
-                > 1
-            )
-
-        return _FEWEST_TREES + bisect_left(range(_FEWEST_TREES + 1, len(forest.trees)), True, key=is_too_big)
+    def _excess_of(self, trainer: Trainer, fitted: Program, classifier: Classifier) -> float:
+        return self._excess(trainer.finish(fitted.model_copy(update={"classifier": classifier})))
 
     def _excess(self, program: Program) -> float:
         """What it needs over what it has, of whichever memory is tighter."""

@@ -3,30 +3,24 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.codegen.integers import MISSING, Int16Array, Scale
+from fuzzynose.codegen.integers import MISSING, Int16Array
 from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.codegen.judgement import Confidence
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.signals import needed_for, quantities_of
 from fuzzynose.data.dataset import UNLABELLED
-from fuzzynose.errors import InputError
 from fuzzynose.model.channels import fit_channels
 from fuzzynose.model.envelope import fit_envelope, least_spread
-from fuzzynose.model.export import lower, period_ms
-from fuzzynose.training.candidates import Candidate
+from fuzzynose.model.export import period_ms
 from fuzzynose.training.features import fit_features, warm_up_of
-from fuzzynose.training.kinds.lamda.logarithms import straight_parameters, straight_values, without_spikes
+from fuzzynose.training.kinds.candidate import Candidate, Examples, NothingToLearn
+from fuzzynose.training.logarithms import without_spikes
 from fuzzynose.training.settings import FeatureChoice
-from fuzzynose.training.stream import Stream
+from fuzzynose.training.stream import Stream, sample
 
-# Neighbouring rows are near copies, so a spread-out sample fits as well as all of them do.
-_MOST_ROWS = {"fgdt": 100_000, "forest": 16_000, "envelope": 100_000}
+_MOST_ENVELOPE_ROWS = 100_000
 _MOST_CELLS = 1_000_000  # of rows x streaming features, which bounds the time that a tree takes
 _CARRIED_WEIGHT = 0.5
-
-
-class NothingToLearn(InputError):
-    """No training row has both a label and its inputs."""
 
 
 class Trainer:
@@ -47,7 +41,7 @@ class Trainer:
         self._is_raw = features == "raw"
         most = len(readings) if self._is_raw else _MOST_CELLS // len(self.feature_set.features)
         chosen = self._choose_rows(stream, readings, most)
-        if features == "smooth":  # LAMDA's set, in whose running means a spike could no longer be told
+        if features == "smooth":  # once in a running mean, a spike could no longer be found
             readings = without_spikes([channel.scale for channel in self.inputs], readings, stream.labels)
         self._signals = self._signals_at(readings, stream.starts, chosen)
         self._labels = stream.labels[chosen]
@@ -58,27 +52,19 @@ class Trainer:
 
     def fit(self, candidate: Candidate) -> Program:
         """A program over all of the feature set, not yet pruned or calibrated."""
-        feature_set, is_lamda = self.feature_set, candidate.kind == "lamda"
+        feature_set = self.feature_set
         table = self._signals[:, feature_set.features]
-        # A mean and a spread would be dragged by the rows where one smell gives way to the next.
-        usable = np.flatnonzero(~self._is_carried if is_lamda else (table != MISSING).all(axis=1))
-        if not len(usable):
-            raise NothingToLearn("No labelled row has every input. Use --model lamda, or choose --columns.")
-        if not is_lamda:
-            usable = usable[_sample(self._labels[usable], _MOST_ROWS[candidate.kind], self._seed)]
-        scales = [self._quantities[index].scale if is_lamda else Scale() for index in feature_set.features]
-        values = straight_values(scales, table[usable], self._labels[usable])
-        estimator = candidate.estimator(self._seed)
-        estimator.set_params(**straight_parameters(candidate.lamda, scales, table[usable]))
-        estimator.fit(values, self._labels[usable], sample_weight=self._weights[usable])
+        scales = [self._quantities[index].scale for index in feature_set.features]
+        examples = Examples(table, scales, self._labels, self._weights, self._is_carried)
+        classifier, labels = candidate.fit(examples, self._seed)
         return Program(
             inputs=self.inputs,
             period_ms=period_ms(self._dataset.period_s),
             warm_up=max(self._warm_up, (1 << candidate.smoothing) // 2),
             signals=feature_set.signals,
             features=feature_set.features,
-            classes=tuple(self._dataset.classes[label] for label in estimator.classes_),
-            classifier=lower(estimator, [scale.straight for scale in scales]),
+            classes=tuple(self._dataset.classes[label] for label in labels),
+            classifier=classifier,
             smoothing=candidate.smoothing,
             confidence=Confidence(percents=(0,)),
         )
@@ -103,7 +89,7 @@ class Trainer:
         envelope = None
         if watched:
             own = np.flatnonzero(~self._is_carried)
-            own = own[_sample(self._labels[own], _MOST_ROWS["envelope"], self._seed)]
+            own = own[sample(self._labels[own], _MOST_ENVELOPE_ROWS, self._seed)]
             table, labels = self._signals[own][:, watched], self._labels[own]
             by_class = [table[labels == self._dataset.classes.index(name)] for name in program.classes]
             least = [least_spread(program.signals[index], self._quantities[index]) for index in watched]
@@ -121,7 +107,7 @@ class Trainer:
         usable &= settled | ~np.isin(stream.labels, np.unique(stream.labels[settled]))
         if not usable.any():
             raise NothingToLearn("No labelled row has any input. Check --columns with `fuzzynose inspect`.")
-        usable[usable] = _sample(stream.labels[usable], most, self._seed)
+        usable[usable] = sample(stream.labels[usable], most, self._seed)
         return np.asarray(usable)
 
     def _signals_at(
@@ -147,14 +133,6 @@ class Trainer:
         self._labels = np.concatenate([self._labels, self._labels[twin]])
         self._weights = np.concatenate([self._weights, _CARRIED_WEIGHT * self._weights[twin]])
         self._is_carried = np.arange(len(self._labels)) >= len(self._is_carried)
-
-
-def _sample(labels: NDArray[np.int16], most: int, seed: int) -> NDArray[np.bool_]:
-    """About `most` rows, and at least a few of every class."""
-    if len(labels) <= most:
-        return np.ones(len(labels), np.bool_)
-    chance = np.maximum(most / len(labels), 50 / np.bincount(labels)[labels])
-    return np.asarray(np.random.default_rng(seed).random(len(labels)) < chance)
 
 
 def _equal_by_recording(stream: Stream, chosen: NDArray[np.bool_]) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ import numpy as np
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
-from fuzzynose.training.kinds.lamda.logarithms import as_trained
+from fuzzynose.training.logarithms import as_trained
 
 
 def rank_sensors(dataset: Dataset, parameters: Mapping[str, Any]) -> dict[str, float]:

@@ -9,8 +9,8 @@ from fuzzynose.errors import InputError
 if TYPE_CHECKING:
     from fuzzynose.rig.model import Rig
 
-Kind = Literal["fgdt", "forest", "lamda"]
-ModelChoice = Literal["auto", "fgdt", "forest", "lamda"]
+# The registry of kinds/, in the order in which the search prefers them.
+ModelChoice = Literal["auto", "forest", "fgdt", "lamda"]
 FeatureChoice = Literal[
     "auto", "raw", "levels", "activity", "two-speed", "departures", "smooth", "rs+t+h", "fs", "rs+fs"
 ]
@@ -37,18 +37,3 @@ class Settings:
     def __post_init__(self) -> None:
         if not 0 <= self.false_rejection < 1:
             raise InputError(f"--false-rejection {self.false_rejection}: give a share under 1, such as 0.05.")
-        if not self.kinds:
-            raise InputError(
-                f"--model {self.model}: does not go with the other options. --trees is for forests, "
-                "and --max-leaves for trees and forests."
-            )
-
-    @property
-    def kinds(self) -> list[Kind]:
-        """The kinds of model that these settings allow."""
-        allowed: dict[Kind, bool] = {
-            "forest": True,
-            "fgdt": self.trees is None,
-            "lamda": self.trees is None and self.max_leaves is None,
-        }
-        return [kind for kind in allowed if allowed[kind] and self.model in (kind, "auto")]

@@ -45,3 +45,11 @@ class Stream:
         """Rows x inputs, which are found among the columns by name."""
         names = [column.name for column in self.dataset.columns]
         return encode(inputs, self.dataset.values[self.rows], names)
+
+
+def sample(labels: NDArray[np.int16], most: int, seed: int) -> NDArray[np.bool_]:
+    """About `most` rows, with a few of every class. Neighbours are near copies, so little is lost."""
+    if len(labels) <= most:
+        return np.ones(len(labels), np.bool_)
+    chance = np.maximum(most / len(labels), 50 / np.bincount(labels)[labels])
+    return np.asarray(np.random.default_rng(seed).random(len(labels)) < chance)

@@ -6,8 +6,8 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.program import Program
 from fuzzynose.model.evaluation import Evaluation, OtherDays
 from fuzzynose.training.calibration import Calibration
-from fuzzynose.training.fitting import NothingToLearn
 from fuzzynose.training.folds import day_folds
+from fuzzynose.training.kinds.candidate import NothingToLearn
 from fuzzynose.training.scoring import Outcomes, run, summarise
 from fuzzynose.training.search import Results, Search
 from fuzzynose.training.stream import Stream

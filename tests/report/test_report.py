@@ -15,8 +15,8 @@ from fuzzynose import FGDTClassifier, LAMDAClassifier
 from fuzzynose.codegen.trees.rules import rules_of
 from fuzzynose.data.dataset import Column, Recipe
 from fuzzynose.model.file import Model
+from fuzzynose.report.kinds import draw_profiles
 from fuzzynose.report.page import render_report
-from fuzzynose.report.profiles import draw_profiles
 from fuzzynose.report.timelines import WIDTH, draw_timelines
 from fuzzynose.report.verdicts import run_model
 from fuzzynose.report.worth import measure_worth

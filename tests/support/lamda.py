@@ -5,7 +5,6 @@ import numpy as np
 from fuzzynose import LAMDAClassifier
 from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.estimators.lamda.lowering import lower_lamda
 from fuzzynose.files import write_folder
 from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import compile_bare, run_bare
@@ -92,7 +91,7 @@ def draw(rng, kinds, classes=3, rows=60, **parameters):
     X[classes:][rng.random(X[classes:].shape) < 0.03] = np.nan
     estimator = LAMDAClassifier(adequacies, pairs=pairs, **parameters).fit(X, labels)
     integers = np.column_stack([scale.encode(column) for scale, column in zip(scales, X.T, strict=True)])
-    return estimator, lower_lamda(estimator, scales), scales, integers
+    return estimator, estimator.lower(scales), scales, integers
 
 
 def decode(scales, integers):

@@ -15,7 +15,6 @@ from fuzzynose.codegen.signals.filtered import COEFFICIENT_MAX, Filtered
 from fuzzynose.codegen.signals.level import Level, LinearLevel
 from fuzzynose.codegen.signals.mean import Departure, Mean
 from fuzzynose.codegen.signals.reading import Reading
-from fuzzynose.model.export import lower
 
 KINDS = ("tree", "forest", "lamda")
 
@@ -129,7 +128,7 @@ def random_program(seed, kind):
         signals=signals,
         features=features,
         classes=[f"class {index}" for index in range(count)],
-        classifier=lower(estimator, [Scale()] * len(features)),
+        classifier=estimator.lower([Scale()] * len(features)),
         smoothing=rng.choice([0, 0, 1, 3, 8]),
         envelope=Envelope(
             signals=watched,

@@ -1,7 +1,7 @@
 """LAMDA as a scikit-learn classifier."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,11 +10,16 @@ from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
+from fuzzynose.codegen.integers import FULL_SCORE, Scale
 from fuzzynose.codegen.lamda.adequacy import Adequacy, Connective, Floats, aggregate, membas_weights
+from fuzzynose.codegen.lamda.arithmetic import STRICTEST
+from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.lamda.tally import Labels, Tally
 from fuzzynose.errors import InputError
 from fuzzynose.estimators.lamda.columns import Key, as_numbers, words_of
+from fuzzynose.estimators.lamda.lowering import lower_term
 from fuzzynose.estimators.lamda.settings import Similarity, check_settings, empty_tallies, text_categories
+from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
 
 _BLOCK_CELLS = 1 << 18  # marginal adequacies held at a time
 _MEMBAS_CELLS = 1 << 22  # `fit` weighs features on evenly spaced rows that have this many
@@ -48,6 +53,8 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     prototypes_ : {columns: prototypes} for the features in use.
     categories_ : {column: words} for the columns of text. In C a word is its index there.
     """
+
+    needs_linear_scales: ClassVar[bool] = True  # its distances are those of the values as given
 
     def __init__(
         self,
@@ -111,6 +118,24 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """X as numbers: NaN where missing, and a word as its index in `categories_`, or their count."""
         check_is_fitted(self)
         return self._numbers(validate_data(self, _cells(X), reset=False, dtype=None, ensure_all_finite=False))
+
+    def lower(self, scales: Sequence[Scale]) -> Lamda:
+        """The integer model, in which integer i of feature f stands for `scales[f].decode(i)`."""
+        if len(scales) > MAX_FEATURES or len(self.classes_) > MAX_CLASSES:
+            raise InputError(
+                f"A model holds at most {MAX_FEATURES} features and {MAX_CLASSES} classes. Use fewer."
+            )
+        if not self.class_seen_.all():
+            empty = self.classes_[~self.class_seen_][0]
+            raise InputError(f"Class {empty} has no readings. Train on some, or leave the class out.")
+        return Lamda(
+            feature_count=len(scales),
+            class_count=len(self.classes_),
+            connective=self.connective,
+            exigency=round(self.exigency * STRICTEST),
+            limit=round(self.limit * FULL_SCORE),
+            terms=tuple(lower_term(self.tallies_[columns], columns, scales) for columns in self.prototypes_),
+        )
 
     def marginal_adequacy(self, X: ArrayLike, half_widths: ArrayLike | None = None) -> Floats:
         """Rows x classes x the features of `prototypes_`; NaN where a value is missing.

@@ -1,51 +1,23 @@
-"""From a fitted LAMDAClassifier to its integer program."""
+"""From the tallies of a fitted LAMDAClassifier to integer terms."""
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from fuzzynose.codegen.integers import FAILED, FULL_SCORE, INT16_MAX, Scale
 from fuzzynose.codegen.lamda.adequacy import Floats
-from fuzzynose.codegen.lamda.arithmetic import MAX_WIDTH, MIN_WIDTH, ONE, STRICTEST
-from fuzzynose.codegen.lamda.model import Lamda
-from fuzzynose.codegen.lamda.tally import CategoryTally, NumericPrototypes, NumericTally
+from fuzzynose.codegen.lamda.arithmetic import MAX_WIDTH, MIN_WIDTH, ONE
+from fuzzynose.codegen.lamda.tally import CategoryTally, NumericPrototypes, NumericTally, Tally
 from fuzzynose.codegen.lamda.terms import MAX_CATEGORIES, Axis, CategoryTerm, NumericTerm, Term
 from fuzzynose.errors import InputError
-from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
-
-if TYPE_CHECKING:
-    from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
 
 
-def lower_lamda(estimator: "LAMDAClassifier", scales: Sequence[Scale]) -> Lamda:
-    """Integer i of feature f stands for `scales[f].decode(i)`. Classes keep their place in `classes_`.
-
-    The scales are linear: an estimator is fitted on a logarithmic one's `straight` values.
-    """
-    if len(scales) > MAX_FEATURES or len(estimator.classes_) > MAX_CLASSES:
-        raise InputError(
-            f"A model holds at most {MAX_FEATURES} features and {MAX_CLASSES} classes. Use fewer."
-        )
-    if not estimator.class_seen_.all():
-        empty = estimator.classes_[~estimator.class_seen_][0]
-        raise InputError(f"Class {empty} has no readings. Train on some, or leave the class out.")
-    terms: list[Term] = []
-    for columns in estimator.prototypes_:
-        tally = estimator.tallies_[columns]
-        if isinstance(tally, CategoryTally):
-            terms.append(_category_term(tally, columns[0], scales[columns[0]]))
-        else:
-            terms.append(_numeric_term(tally, columns, scales))
-    return Lamda(
-        feature_count=len(scales),
-        class_count=len(estimator.classes_),
-        connective=estimator.connective,
-        exigency=round(estimator.exigency * STRICTEST),
-        limit=round(estimator.limit * FULL_SCORE),
-        terms=tuple(terms),
-    )
+def lower_term(tally: Tally, features: Sequence[int], scales: Sequence[Scale]) -> Term:
+    """`scales` has one for every feature of the model."""
+    if isinstance(tally, CategoryTally):
+        return _category_term(tally, features[0], scales[features[0]])
+    return _numeric_term(tally, features, scales)
 
 
 def _rounded(values: Floats, low: int, high: int) -> tuple[int, ...]:

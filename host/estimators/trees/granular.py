@@ -1,13 +1,8 @@
-"""What a granular tree and a granular forest share.
+"""What a granular tree and a granular forest share."""
 
-Low and high order the rows as the reading does, and medium as its distance from the mean does. So the
-trees are grown on those two axes rather than on the three memberships. The splits on offer part the rows
-in the same ways, and no rows merge where a membership is flat or underflows float32.
-"""
-
-from dataclasses import dataclass
+from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -17,58 +12,12 @@ from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
 
-from fuzzynose.estimators.trees.granulator import FuzzyGranulator, row_blocks, weighted_rows
+from fuzzynose.codegen.integers import Scale
+from fuzzynose.codegen.trees.model import Trees
+from fuzzynose.estimators.trees.axes import Axes
+from fuzzynose.estimators.trees.granulator import FuzzyGranulator, weighted_rows
+from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.estimators.trees.nodes import Nodes
-
-_SPAN_BITS = 40  # scikit-learn takes values within 1e-7 for equal, so an axis is stretched far past that
-_MEDIAN_ROWS = 256
-
-
-@dataclass(frozen=True)
-class Axes:
-    """The columns that the trees split: each reading's level, then each one's distance from its mean."""
-
-    feature: NDArray[np.intp]
-    is_band: NDArray[np.bool_]
-    low: NDArray[np.float64]
-    high: NDArray[np.float64]
-    origin: NDArray[np.float64]
-    gain: NDArray[np.float64]
-
-    @classmethod
-    def over(cls, readings: NDArray[Any], granulator: FuzzyGranulator, bands: bool) -> Self:
-        low, mean, high = granulator.centers_.T
-        # Levels start from a typical reading, where float32 is then finest, whatever the outliers.
-        sample = np.sort(readings[:: 1 + len(readings) // _MEDIAN_ROWS], axis=0)
-        typical = np.clip(sample[len(sample) // 2], low, high)
-        gain = np.ldexp(1.0, np.minimum(_SPAN_BITS - np.frexp(high - low)[1], 1000))
-        columns = np.arange(len(low) * (2 if bands else 1))
-        feature, is_band = columns % len(low), columns >= len(low)
-        origin = np.where(is_band, mean[feature], typical[feature])
-        return cls(feature, is_band, low[feature], high[feature], origin, gain[feature])
-
-    @property
-    def mean_levels(self) -> NDArray[np.float64]:
-        """Where each band's centre lies on its feature's level axis."""
-        return (self.origin[self.is_band] - self.origin[~self.is_band]) * self.gain[self.is_band]
-
-    def position(self, values: NDArray[Any], columns: NDArray[np.intp] | slice) -> NDArray[np.float32]:
-        """Where readings lie on those axes. It never falls as they rise; a band splits its magnitude."""
-        clamped = np.clip(values, self.low[columns], self.high[columns])
-        clamped -= self.origin[columns]
-        clamped *= self.gain[columns]
-        positions: NDArray[np.float32] = clamped.astype(np.float32)
-        return positions
-
-    def project(self, readings: NDArray[Any]) -> NDArray[np.float32]:
-        """Rows x axes, stored by column, which is how a splitter reads them."""
-        table = np.empty((len(readings), len(self.feature)), dtype=np.float32, order="F")
-        count = readings.shape[1]
-        for rows in row_blocks(readings):
-            table[rows, :count] = self.position(readings[rows], slice(count))
-            if self.is_band.any():
-                table[rows, count:] = np.abs(self.position(readings[rows], slice(count, None)))
-        return table
 
 
 class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
@@ -88,6 +37,8 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         "min_samples_leaf": [Interval(Integral, 1, None, closed="left")],
         "bands": ["boolean"],
     }
+
+    needs_linear_scales: ClassVar[bool] = False  # a threshold folds into any rising scale
 
     bands: bool
     trees_: list[Nodes]
@@ -114,6 +65,15 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             falls = tree.impurity - tree.impurity[tree.left] - tree.impurity[tree.right]
             np.add.at(by_feature, self.axes_.feature[tree.axis[tree.splits]], falls[tree.splits].clip(0))
         return by_feature / (by_feature.sum() or 1.0)
+
+    def encode(self, X: ArrayLike) -> NDArray[np.float64]:
+        """X as numbers."""
+        check_is_fitted(self)
+        return np.asarray(X, dtype=np.float64)
+
+    def lower(self, scales: Sequence[Scale]) -> Trees:
+        """The integer trees that vote on integer i of feature f as these do on `scales[f].decode(i)`."""
+        return lower_trees(self.trees_, self.axes_, self.granulator_, len(self.classes_), scales)
 
     def _project(self, X: ArrayLike) -> NDArray[np.float32]:
         check_is_fitted(self)

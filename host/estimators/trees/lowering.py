@@ -1,7 +1,6 @@
 """Folds a fitted granular tree or forest into integer range tests, exactly."""
 
 from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,33 +11,36 @@ from fuzzynose.codegen.trees.granules import Granules
 from fuzzynose.codegen.trees.model import MAX_TREES, Trees
 from fuzzynose.codegen.trees.tree import ANY_VALUE, Tree
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.trees.axes import Axes
+from fuzzynose.estimators.trees.granulator import FuzzyGranulator
+from fuzzynose.estimators.trees.nodes import Nodes
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
 
-if TYPE_CHECKING:
-    from fuzzynose.estimators.trees.granular import Axes, GranularClassifier
-    from fuzzynose.estimators.trees.nodes import Nodes
 
-
-def lower_trees(estimator: "GranularClassifier", scales: Sequence[Scale]) -> Trees:
-    """The trees that vote on integer i of feature f as `estimator` does on scales[f].decode(i)."""
+def lower_trees(
+    fitted: Sequence[Nodes],
+    axes: Axes,
+    granulator: FuzzyGranulator,
+    class_count: int,
+    scales: Sequence[Scale],
+) -> Trees:
     for noun, count, most in (
-        ("trees", len(estimator.trees_), MAX_TREES),
-        ("classes", len(estimator.classes_), MAX_CLASSES),
+        ("trees", len(fitted), MAX_TREES),
+        ("classes", class_count, MAX_CLASSES),
         ("features", len(scales), MAX_FEATURES),
     ):
         if count > most:
             raise InputError(
                 f"The estimator has {count} {noun}, and a board takes {most} at most. Fit fewer."
             )
-    centers, sigmas = estimator.granulator_.centers_, estimator.granulator_.sigmas_
+    centers, sigmas = granulator.centers_, granulator.sigmas_
     granules = tuple(_lower_granules(*feature) for feature in zip(centers, sigmas, scales, strict=True))
-    fitted = estimator.trees_
     columns = np.concatenate([nodes.axis for nodes in fitted])
-    lows, highs = _fold(estimator.axes_, scales, columns, np.concatenate([n.threshold for n in fitted]))
-    tests = np.stack([estimator.axes_.feature[columns], lows, highs])
+    lows, highs = _fold(axes, scales, columns, np.concatenate([n.threshold for n in fitted]))
+    tests = np.stack([axes.feature[columns], lows, highs])
     by_tree = np.split(tests, np.cumsum([len(nodes.axis) for nodes in fitted])[:-1], axis=1)
     trees = tuple(map(_lower_tree, fitted, by_tree))
-    return Trees(class_count=len(estimator.classes_), granules=granules, trees=trees)
+    return Trees(class_count=class_count, granules=granules, trees=trees)
 
 
 def _lower_granules(centers: NDArray[np.float64], sigma: float, scale: Scale) -> Granules:
@@ -49,7 +51,7 @@ def _lower_granules(centers: NDArray[np.float64], sigma: float, scale: Scale) ->
 
 
 def _fold(
-    axes: "Axes", scales: Sequence[Scale], columns: NDArray[np.intp], thresholds: NDArray[np.float64]
+    axes: Axes, scales: Sequence[Scale], columns: NDArray[np.intp], thresholds: NDArray[np.float64]
 ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The least and greatest integers that each node sends left, by the estimator's own arithmetic."""
     features = axes.feature[columns]
@@ -76,7 +78,7 @@ def _fold(
     return np.where(axes.is_band[columns], lows, INT16_MIN), highs
 
 
-def _lower_tree(nodes: "Nodes", tests: NDArray[np.int64]) -> Tree:
+def _lower_tree(nodes: Nodes, tests: NDArray[np.int64]) -> Tree:
     """Drops each bound that an ancestor implies, and each split that cannot change the vote."""
     left, right = nodes.left.tolist(), nodes.right.tolist()
     features, lows, highs = tests.tolist()

@@ -8,7 +8,6 @@ from fuzzynose.codegen.integers import MISSING, Scale
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.lamda.lowering import lower_lamda
 from tests.support.lamda import with_slots
 
 KNOWN = np.array([[100, 120, 110], [500, 200, 300], [900, 880, 860]])
@@ -27,7 +26,7 @@ def sniff(*patterns, seed=0):
 
 def teachable(adequacy="triangular", connective="minmax", slots=3):
     estimator = LAMDAClassifier(adequacy, connective).fit(sniff(*KNOWN), np.arange(120) // 40)
-    return with_slots(lower_lamda(estimator, [Scale()] * 3), slots)
+    return with_slots(estimator.lower([Scale()] * 3), slots)
 
 
 @pytest.mark.parametrize("connective", ["minmax", "probabilistic"])

@@ -6,7 +6,6 @@ import pytest
 from fuzzynose import LAMDAClassifier
 from fuzzynose.codegen.integers import FULL_SCORE, MISSING, Scale
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.lamda.lowering import lower_lamda
 from tests.support.lamda import INTERVAL_VECTORS, KINDS, CLamda, decode, draw, integrated_intersection
 
 TOLERANCE = 1 / 200
@@ -40,7 +39,7 @@ def test_products_keep_their_ranking_with_100_features(adequacy, exigency):
     rng, scale, labels = np.random.default_rng(0), Scale(per_unit=1000), np.arange(600) % 10
     rows = scale.encode(rng.normal(0, 0.4, (10, 100))[labels] + rng.normal(0, 1, (600, 100)))
     estimator = LAMDAClassifier(adequacy, "probabilistic", exigency).fit(scale.decode(rows), labels)
-    nearest, scores = lower_lamda(estimator, [scale] * 100).score(rows)
+    nearest, scores = estimator.lower([scale] * 100).score(rows)
     assert not np.ptp(scores, axis=1).any()  # 15 bits cannot tell these classes apart
     # With no exigency, a Gaussian class wins by how near 1 its best adequacies are: finer than a cost.
     agreement = 0.8 if (adequacy, exigency) == ("gaussian", 0) else 0.99
@@ -52,7 +51,7 @@ def test_gaussians_far_from_every_class_keep_their_order(connective, exigency, t
     estimator = LAMDAClassifier("gaussian", connective, exigency).fit(
         [[0, 0], [500, 500], [1000, 1000]], [0, 1, 2]
     )
-    model, far = lower_lamda(estimator, [Scale()] * 2), np.array([[90, 80], [600, 580], [900, 890]], np.int16)
+    model, far = estimator.lower([Scale()] * 2), np.array([[90, 80], [600, 580], [900, 890]], np.int16)
     for nearest, scores in model.score(far), CLamda(model, tmp_path).score(far):
         assert (nearest.tolist(), scores.any()) == ([0, 1, 2], False)
 
@@ -64,7 +63,7 @@ def intervals_in_c(adequacy, prototypes, samples, folder, target="host"):
     labels = np.arange(3 * len(training)) // 3
     estimator = LAMDAClassifier(adequacy, pairs=[(0, 1)]).fit(training[labels], labels)
     scale = Scale(per_unit=30000)
-    compiled = CLamda(lower_lamda(estimator, [scale] * 2), folder, target=target)
+    compiled = CLamda(estimator.lower([scale] * 2), folder, target=target)
     return compiled.score(scale.encode(samples @ ends))[1][:, :-1] / FULL_SCORE
 
 
@@ -103,13 +102,13 @@ def test_worked_intervals_in_c(adequacy, tmp_path):
 def test_scales_too_coarse_too_fine_or_elsewhere(scale):
     estimator = LAMDAClassifier("gaussian").fit([[0.1], [0.3], [0.6], [1.2]], [0, 0, 1, 1])
     rows = np.arange(-32767, 32768, dtype=np.int16)[:, None]
-    scores = lower_lamda(estimator, [scale]).score(rows)[1] / FULL_SCORE
+    scores = estimator.lower([scale]).score(rows)[1] / FULL_SCORE
     assert np.abs(scores - estimator.global_adequacy(scale.decode(rows))).max() < TOLERANCE
 
 
 def test_only_constant_columns_and_a_row_with_no_values():
     estimator = LAMDAClassifier(limit=0.5).fit([[5.0], [5.0]], [0, 1])
-    model = lower_lamda(estimator, [Scale()])
+    model = estimator.lower([Scale()])
     nearest, scores = model.score(np.array([[5], [MISSING]], np.int16))
     assert (nearest.tolist(), scores[1].tolist(), model.limit) == ([0, 0], [0, 0], 16384)
 
@@ -117,6 +116,6 @@ def test_only_constant_columns_and_a_row_with_no_values():
 def test_what_a_model_cannot_hold_is_refused():
     many = LAMDAClassifier("qualitative").fit(np.arange(300)[:, None], np.arange(300) % 2)
     with pytest.raises(InputError, match="300 categories"):
-        lower_lamda(many, [Scale()])
+        many.lower([Scale()])
     with pytest.raises(InputError, match="Class 2 has no readings"):
-        lower_lamda(LAMDAClassifier().partial_fit([[0], [1]], [0, 1], classes=[0, 1, 2]), [Scale()])
+        LAMDAClassifier().partial_fit([[0], [1]], [0, 1], classes=[0, 1, 2]).lower([Scale()])

@@ -12,7 +12,6 @@ from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Scale
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.table import AVR_ARRAY_BYTES
 from fuzzynose.codegen.trees.tree import Split, Tree
-from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.files import write_folder
 from tests.support.c import WARNINGS
 from tests.support.trees import c_answers, program_around, python_answers, random_trees
@@ -113,7 +112,7 @@ def test_a_mega_is_right_on_both_sides_of_the_largest_array(count, is_table, tmp
 @pytest.mark.parametrize("optimize", ["speed", "size"])
 def test_3000_sorted_rows_with_alternating_labels(optimize, tmp_path):
     rows, labels = np.arange(3000, dtype=np.int16)[:, None], np.arange(3000) % 2
-    trees = lower_trees(FGDTClassifier().fit(rows, labels), [Scale()])
+    trees = FGDTClassifier().fit(rows, labels).lower([Scale()])
     assert_array_equal(c_answers(trees, optimize, "mega", tmp_path, rows[::7])[:, 0], labels[::7])
 
 
@@ -128,6 +127,6 @@ def test_a_tree_3000_deep_needs_no_recursion_and_no_nesting(optimize, tmp_path):
 
 @pytest.mark.parametrize("optimize", ["speed", "size"])
 def test_ten_is_air_and_eleven_is_wine(optimize, tmp_path):
-    trees = lower_trees(FGDTClassifier().fit([[10], [11]], ["air", "wine"]), [Scale()])
+    trees = FGDTClassifier().fit([[10], [11]], ["air", "wine"]).lower([Scale()])
     rows = np.array([[INT16_MIN], [9], [10], [11], [12], [INT16_MAX]], np.int16)
     assert c_answers(trees, optimize, "uno", tmp_path, rows)[:, 0].tolist() == [0, 0, 0, 1, 1, 1]

@@ -3,7 +3,6 @@ import pytest
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier
 from fuzzynose.codegen.integers import Scale
-from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import run_bare
 from tests.support.trees import build_bare
@@ -36,7 +35,7 @@ def fitted(trees, leaves, features, classes, spread):
     estimator = (
         FGDTClassifier(leaves) if trees == 1 else FuzzyForestClassifier(trees, leaves, bands=classes != 3)
     )
-    return lower_trees(estimator.set_params(random_state=0).fit(rows, labels), [Scale()] * features)
+    return estimator.set_params(random_state=0).fit(rows, labels).lower([Scale()] * features)
 
 
 def measured(trees, optimize, folder):

@@ -5,7 +5,6 @@ from numpy.testing import assert_array_equal
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier
 from fuzzynose.codegen.integers import FAILED, INT16_MAX, Scale
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.trees.lowering import lower_trees
 
 SCALES = [
     Scale(),
@@ -34,7 +33,7 @@ def decoded(scales, rows):
 def test_one_feature_agrees_on_every_integer(estimator, scale, spread):
     estimator.fit(*smells(np.random.default_rng(0), [scale], spread))
     rows = np.arange(FAILED, INT16_MAX + 1, dtype=np.int16)[:, None]
-    trees = lower_trees(estimator, [scale])
+    trees = estimator.lower([scale])
     assert trees.split_count > 0
     assert_array_equal(trees.classify(rows), estimator.predict(scale.decode(rows)))
 
@@ -43,7 +42,7 @@ def test_one_feature_agrees_on_every_integer(estimator, scale, spread):
 @pytest.mark.parametrize("seed", range(5))
 def test_many_features_agree_at_every_threshold_and_at_random(estimator, seed):
     rng = np.random.default_rng(seed)
-    trees = lower_trees(estimator.fit(*smells(rng, SCALES, 10)), SCALES)
+    trees = estimator.fit(*smells(rng, SCALES, 10)).lower(SCALES)
     rows = np.concatenate([trees.edge_cases(rng), rng.integers(-40, 40, (20_000, 5), dtype=np.int16)])
     rows = np.maximum(rows, FAILED)
     shares = estimator.predict_proba(decoded(SCALES, rows))
@@ -58,26 +57,26 @@ def test_memberships_are_within_two_steps_of_floating_point(spread):
     values[0, 1] = 30_000
     estimator = FGDTClassifier(2).fit(values, labels)
     rows = np.repeat(np.arange(FAILED, INT16_MAX + 1, dtype=np.int16)[:, None], 3, axis=1)
-    memberships = lower_trees(estimator, [Scale()] * 3).granulate(rows)
+    memberships = estimator.lower([Scale()] * 3).granulate(rows)
     assert np.abs(memberships - 255 * estimator.granulator_.transform(rows)).max() < 2
 
 
 def test_a_split_that_cannot_change_the_vote_is_dropped():
     estimator = FGDTClassifier(2).fit([[0], [0], [0], [1], [1], [1]], [0, 0, 0, 0, 0, 1])
     assert estimator.n_leaves_ == 2
-    assert lower_trees(estimator, [Scale()]).split_count == 0
+    assert estimator.lower([Scale()]).split_count == 0
 
 
 def test_a_chain_of_splits_on_one_feature_is_halved_instead():
     rows, labels = np.arange(1024, dtype=np.int16)[:, None], np.arange(1024) % 2
-    trees = lower_trees(FGDTClassifier(bands=False).fit(rows, labels), [Scale()])
+    trees = FGDTClassifier(bands=False).fit(rows, labels).lower([Scale()])
     assert sum(trees.trees[0].shares) == 10
     assert_array_equal(trees.classify(rows), labels)
 
 
 def test_classes_are_numbered_as_in_the_estimator():
     estimator = FGDTClassifier().fit([[1], [2], [3]], [7, 3, 10])
-    assert lower_trees(estimator, [Scale()]).classify(np.int16([[1], [2], [3]])).tolist() == [1, 0, 2]
+    assert estimator.lower([Scale()]).classify(np.int16([[1], [2], [3]])).tolist() == [1, 0, 2]
 
 
 @pytest.mark.filterwarnings("ignore:The number of unique classes")
@@ -92,4 +91,4 @@ def test_classes_are_numbered_as_in_the_estimator():
 def test_what_a_byte_cannot_count_is_refused(estimator, shape, what):
     estimator.fit(np.random.default_rng(0).random(shape), range(shape[0]))
     with pytest.raises(InputError, match=what):
-        lower_trees(estimator, [Scale()] * shape[1])
+        estimator.lower([Scale()] * shape[1])

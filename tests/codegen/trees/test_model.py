@@ -11,7 +11,6 @@ from fuzzynose import FuzzyForestClassifier
 from fuzzynose.codegen.integers import FULL_SCORE, INT16_MAX, INT16_MIN, Scale
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.tree import Clause, Tree
-from fuzzynose.estimators.trees.lowering import lower_trees
 from tests.support.trees import random_trees
 
 GRANULES = [{"low": 0, "mean": 4.5, "high": 9, "sigma": 2.0}]
@@ -80,7 +79,7 @@ def test_the_first_trees_are_the_smaller_forest():
     rng = np.random.default_rng(0)
     rows, labels = rng.integers(99, size=(200, 3)), rng.integers(3, size=200)
     small, large = (
-        lower_trees(FuzzyForestClassifier(count, 9, random_state=0).fit(rows, labels), [Scale()] * 3)
+        FuzzyForestClassifier(count, 9, random_state=0).fit(rows, labels).lower([Scale()] * 3)
         for count in (3, 8)
     )
     assert large.first(3) == small

@@ -17,10 +17,9 @@ from fuzzynose.codegen.verdict import Status
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.errors import InputError
 from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
-from fuzzynose.estimators.lamda.lowering import lower_lamda
 from fuzzynose.model.file import Model
 from fuzzynose.model.seen import Seen
-from fuzzynose.training.kinds.lamda.logarithms import straight_values
+from fuzzynose.training.logarithms import straight_values
 
 Names = NDArray[np.str_]
 
@@ -30,7 +29,7 @@ def resumed(program: Program) -> LAMDAClassifier:
     classifier = program.classifier
     if not isinstance(classifier, Lamda):
         raise InputError(
-            "This model is made of trees, and only LAMDA can be updated. Train with --model lamda."
+            f"This is {classifier.title}, and only LAMDA can be updated. Train with --model lamda."
         )
     tallies = {term.features: term.tally for term in classifier.terms if term.tally}
     if len(tallies) < len(classifier.terms):
@@ -75,7 +74,7 @@ def updated(model: Model, dataset: Dataset) -> tuple[Model, int]:
     classes = estimator.classes_.tolist()
     changes = {
         "classes": classes,
-        "classifier": lower_lamda(estimator, [scale.straight for scale in scales]),
+        "classifier": estimator.lower([scale.straight for scale in scales]),
         "inputs": [
             _stretched(each, column) for each, column in zip(program.inputs, readings[usable].T, strict=True)
         ],
