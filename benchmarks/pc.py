@@ -76,9 +76,9 @@ def main(
             command(f"`train --model fgdt`, {rows}", "train", table, "--model", "fgdt", "-o", model)
             command(f"`predict` with that tree, {rows}", "predict", model, table)
             program = Model.load(model).program
-            Predictions(program, dataset)  # loads the compiled loops
+            Predictions.of(program, dataset)  # loads the compiled loops
             start = time.perf_counter()
-            sum(map(len, Predictions(program, dataset).csv()))
+            sum(map(len, Predictions.of(program, dataset).csv()))
             seconds = time.perf_counter() - start
             print(
                 f"| The same less start-up and reading, {len(program.signals)} signals | {seconds:.2f} s | |"

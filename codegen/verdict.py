@@ -1,6 +1,6 @@
 """What one step concludes. The numbers are those of the C enums."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from enum import IntEnum
 from typing import Any, Self
 
@@ -50,7 +50,7 @@ class Trace:
     scores: NDArray[np.uint16]  # smoothed
 
     def outputs(self) -> dict[str, NDArray[Any]]:
-        return {field.name: getattr(self, field.name) for field in fields(self)}
+        return {field.name: getattr(self, field.name) for field in fields(Trace)}
 
     def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
-        return type(self)(**{name: values[rows] for name, values in self.outputs().items()})
+        return replace(self, **{name: values[rows] for name, values in self.outputs().items()})

@@ -13,9 +13,9 @@ from fuzzynose.codegen.interpreter import Frontend
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.estimators.trees.fgdt import FGDTClassifier
 from fuzzynose.model.channels import fit_channels
+from fuzzynose.training.choices import FeatureChoice
 from fuzzynose.training.features import fit_features
 from fuzzynose.training.folds import make_folds
-from fuzzynose.training.settings import FeatureChoice
 from fuzzynose.training.stream import Stream
 
 Mask = NDArray[np.bool_]

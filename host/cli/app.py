@@ -2,24 +2,50 @@
 
 import io
 import os
-import pkgutil
 import sys
 import warnings
 from importlib import import_module
-from typing import Annotated, NoReturn
+from itertools import chain
+from typing import Annotated, Any, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from fuzzynose import __version__
 from fuzzynose.cli import commands
 from fuzzynose.errors import FuzzynoseError, InputError
 from fuzzynose.text import printable
 
+# The registry of cli/commands, in the order of the work.
+_GROUPS = {
+    "Get started": ["demo", "init", "doctor"],
+    "Record": ["baseline", "record", "inspect"],
+    "Train": ["train", "evaluate", "report", "predict", "rules", "rank", "cluster", "update"],
+    "Put the model on a board": ["generate", "build", "flash", "verify"],
+    "Use the board": ["stream", "teach", "simulate"],
+}
+
+
+class _Grouped(TyperGroup):
+    def format_commands(self, ctx: Any, formatter: Any) -> None:
+        """Each with the whole first paragraph of its help."""
+        width = max(map(len, self.commands))
+        for title, names in _GROUPS.items():
+            with formatter.section(title):
+                formatter.write_dl(
+                    [(name.ljust(width), (self.commands[name].help or "").split("\n\n")[0]) for name in names]
+                )
+
+
 app = typer.Typer(
-    no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None
+    cls=_Grouped,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
 )
-for _module in pkgutil.iter_modules(commands.__path__):
-    app.command(_module.name)(import_module(f"{commands.__name__}.{_module.name}").command)
+for _name in chain(*_GROUPS.values()):
+    app.command(_name)(import_module(f"{commands.__name__}.{_name}").command)
 
 
 def _print_version(asked: bool) -> None:

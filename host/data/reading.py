@@ -11,6 +11,7 @@ from fuzzynose.data.behaviour import assign_roles
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
+from fuzzynose.data.frames import Arrays, Data, as_given
 from fuzzynose.data.grouping.moments import find_days
 from fuzzynose.data.grouping.together import group_together
 from fuzzynose.data.importers import huerta, libsvm, open_sheets
@@ -34,10 +35,12 @@ from fuzzynose.text import counted
 _WORK_IT_OUT = Recipe()
 
 
-def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labelled: bool = True) -> Dataset:
-    """Read files and folders. Unless `labelled`, rows may all be without a label."""
-    tally = Tally()
-    parts = _read_parts([Path(path) for path in paths], recipe, labelled, tally)
+def read_dataset(paths: Data, recipe: Recipe = _WORK_IT_OUT, *, labelled: bool = True) -> Dataset:
+    """Read one or more files and folders, or a data frame. Unless `labelled`, no row need have a label."""
+    tally, given = Tally(), as_given(paths)
+    if isinstance(given, Arrays):  # they have no file or folder to name a class
+        recipe = recipe.model_copy(update={"label_from": "column", "label_pattern": None})
+    parts = _read_parts(given, recipe, labelled, tally)
     if not recipe.columns:
         require_labels_with_readings(parts)
     markers = recipe.markers if recipe.is_settled else find_markers(parts)
@@ -131,8 +134,8 @@ def _judge_rows(
     return is_series
 
 
-def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Tally) -> list[Part]:
-    files, passed = find_files(paths)
+def _read_parts(given: list[Path] | Arrays, recipe: Recipe, labelled: bool, tally: Tally) -> list[Part]:
+    files, passed = ([], []) if isinstance(given, Arrays) else find_files(given)
     require_row_limit(files)
     metadata = [file for file in files if huerta.is_metadata(file)]
     opened = {
@@ -142,13 +145,14 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
         for file in files
         if file not in metadata
     }
-    sheets = [sheet for some in opened.values() for sheet in some]
+    sheets = given.sheets() if isinstance(given, Arrays) else [s for some in opened.values() for s in some]
     sheets = libsvm.with_every_input(sheets, [column.name for column in recipe.columns])
     headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.structure.header)
     planned = [(s, find_roles(s, name_columns(s, recipe, list(headers), tally), recipe)) for s in sheets]
     for sheet, roles in planned:
         require_columns(sheet.place, roles, recipe)
-    _describe(sheets, tally)
+    if files:
+        _describe(sheets, tally)
 
     parts, rows = [], 0
     for sheet, roles in planned:

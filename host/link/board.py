@@ -22,6 +22,7 @@ from fuzzynose.link.protocol import (
     NameOf,
 )
 from fuzzynose.link.simulated import open_port
+from fuzzynose.model.file import Model, program_in
 from fuzzynose.rig.model import Readout, Rig
 
 _PARTING_S = 1.0
@@ -145,7 +146,7 @@ def open_connection(
 @contextmanager
 def connect(
     port: str | None = None,
-    program: Program | None = None,
+    model: Model | Program | None = None,
     rig: Rig | None = None,
     optimize: Optimize | None = None,
 ) -> Iterator[Board]:
@@ -153,5 +154,8 @@ def connect(
 
     A port such as "sim:uno" is a simulated board, built from the other arguments.
     """
-    with open_connection(port, program, rig, optimize) as connection, closing(Board(connection)) as board:
+    with (
+        open_connection(port, program_in(model), rig, optimize) as connection,
+        closing(Board(connection)) as board,
+    ):
         yield board

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.program import Program
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import DeviceError
@@ -17,6 +17,7 @@ from fuzzynose.link.jobs import Job, edge_jobs, step_jobs
 from fuzzynose.link.lessons import read_lessons
 from fuzzynose.link.protocol import Area, Kind
 from fuzzynose.link.session import Session, Words, digest_of, patiently
+from fuzzynose.model.file import Model
 from fuzzynose.sim.ports import AVR_TARGETS, simulated_target
 from fuzzynose.text import counted, printable
 
@@ -180,15 +181,21 @@ class _Checker:
 
 def verify(
     board: Board,
-    program: Program,
-    readings: Int16Array,
+    model: Model | Program,
+    data: Any = None,
     starts: NDArray[np.bool_] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Verification:
-    """Replay `readings`, where `starts` marks each recording's first, and then the program's edge cases.
+    """Replay any `data` and then the model's edge cases, and compare every output with Python's.
 
-    What the board has been taught is taken into account, and left as it is.
+    With a Model, `data` is whatever its `predict` takes. With a Program it is integer readings, and `starts`
+    marks each recording's first. What the board has been taught is taken into account, and left as it is.
     """
+    program = model.program if isinstance(model, Model) else model
+    readings = np.empty((0, len(program.inputs)), np.int16) if data is None else data
+    if isinstance(model, Model) and data is not None:
+        readings, found = model.encode(data)
+        starts = found if starts is None else starts
     board.require_model(program)
     lessons = read_lessons(board)
     edges = edge_jobs(board, program, lessons, readings, starts)

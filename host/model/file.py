@@ -1,6 +1,6 @@
 """A trained model, and the versioned JSON file that holds it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, Final, Literal, Self
@@ -10,20 +10,23 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import BaseModel, ValidationError, model_validator
 from pydantic_core import from_json, to_json
 
-from fuzzynose.codegen.c.library import render_library
-from fuzzynose.codegen.channel import Channel
+from fuzzynose.codegen.c.library import estimate, render_library
+from fuzzynose.codegen.c.text import render
 from fuzzynose.codegen.fingerprint import unused_fields
-from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.integers import Int16Array, Optimize
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.program import Program, encode
-from fuzzynose.codegen.verdict import Trace
 from fuzzynose.data.dataset import Column, Dataset, Recipe
+from fuzzynose.data.frames import Data, is_paths
 from fuzzynose.errors import InputError
 from fuzzynose.files import require_replaceable, write_atomic, write_folder
 from fuzzynose.model.evaluation import Evaluation
 from fuzzynose.model.export import program_of
+from fuzzynose.model.predictions import Verdicts
 from fuzzynose.model.seen import Seen
+from fuzzynose.model.tables import encode_table
 from fuzzynose.schema import Frozen
+from fuzzynose.text import counted
 
 FORMAT: Final = "fuzzynose model"
 VERSION: Final = 2
@@ -110,25 +113,33 @@ class Model(Frozen):
         columns = (Column(name=each.name, categories=each.categories) for each in program.inputs)
         return cls(program=program, recipe=Recipe(columns=tuple(columns), period_s=period_s))
 
-    def read(
-        self, paths: Iterable[str | PathLike[str]], *, labelled: bool = False, encoding: str | None = None
-    ) -> Dataset:
-        """Read files the way that the training data was read."""
-        from fuzzynose.data.reading import read_dataset
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return self.program.classes
+
+    def read(self, paths: Data, *, labelled: bool = False, encoding: str | None = None) -> Dataset:
+        """Read files, or a data frame, the way that the training data was read."""
+        from fuzzynose.data.reading import read_dataset  # slow to load, and not needed to flash or stream
 
         recipe = self.recipe.model_copy(update={"encoding": encoding or self.recipe.encoding})
-        return read_dataset([Path(path) for path in paths], recipe, labelled=labelled)
+        return read_dataset(paths, recipe, labelled=labelled)
 
-    def predict(self, data: Dataset | ArrayLike) -> Trace:
-        """What the board gives for a Dataset, or for one recording: rows x inputs in the user's units.
-
-        A data frame's columns are found by name, and may hold the words of a qualitative input.
-        """
-        inputs, interpreter = self.program.inputs, Interpreter(self.program)
+    def encode(self, data: Any) -> tuple[Int16Array, NDArray[np.bool_]]:
+        """What `predict` takes, as the board's integers; and the rows at which a recording starts."""
+        inputs = self.program.inputs
+        if is_paths(data):
+            data = self.read(data)
         if isinstance(data, Dataset):
-            names = [column.name for column in data.columns]
-            return interpreter.run(encode(inputs, data.values, names), data.starts)
-        return interpreter.run(encode(inputs, *_table_of(data, inputs)))
+            return encode(inputs, data.values, [column.name for column in data.columns]), data.starts
+        unread = (self.recipe.label_column, self.recipe.recording_column)
+        return encode_table(data, inputs, [name for name in self.recipe.header if name not in unread])
+
+    def predict(self, data: Any) -> Verdicts:
+        """What the board gives for files, a Dataset, a data frame, or rows x inputs in the user's units."""
+        dataset = self.read(data) if is_paths(data) else None
+        trace = Interpreter(self.program).run(*self.encode(dataset or data))
+        verdicts = Verdicts(**trace.outputs(), classes=self.classes)
+        return verdicts if dataset is None or dataset.file_order is None else verdicts[dataset.file_order]
 
     def generate(
         self, folder: str | PathLike[str], name: str = "model", optimize: Optimize = "speed"
@@ -136,17 +147,24 @@ class Model(Frozen):
         """Write the model as an Arduino and PlatformIO library."""
         write_folder(Path(folder), render_library(self.program, name, optimize))
 
+    def __repr__(self) -> str:
+        parts = [
+            self.program.classifier.summary,
+            counted(len(self.classes), "class"),
+            counted(len(self.program.inputs), "input"),
+        ]
+        if figures := self.evaluation:
+            parts.append(
+                f"{figures.accuracy:.1%} held out" + " (see evaluation.cautions)" * bool(figures.cautions)
+            )
+        return f"<Model: {'; '.join(parts)}>"
 
-def _table_of(data: Any, inputs: Sequence[Channel]) -> tuple[NDArray[np.float64], list[str] | None]:
-    """Its numbers, with each word as the index of its category; and the columns' names if it has them."""
-    by_name = {channel.name: channel for channel in inputs}
-    names = None
-    if hasattr(data, "columns") and all(isinstance(name, str) for name in data.columns):
-        names = [name for name in data.columns if name in by_name] or list(data.columns)[:1]
-        data = data[names]
-    cells = np.array(data, dtype=object if any(channel.categories for channel in inputs) else np.float64)
-    for column, name in zip(cells.T if cells.ndim == 2 else (), names or by_name, strict=False):
-        if name in by_name and (words := by_name[name].categories):
-            codes = {word: code for code, word in enumerate(words)}
-            column[:] = [codes.get(cell, len(codes)) if isinstance(cell, str) else cell for cell in column]
-    return cells.astype(np.float64, copy=False), names
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        """For a notebook."""
+        return render("report/summary.html.j2", model=self, size=estimate(self.program, "size"))
+
+
+def program_in(model: Model | Program | None) -> Program | None:
+    return model.program if isinstance(model, Model) else model

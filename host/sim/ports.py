@@ -9,6 +9,7 @@ from pathlib import Path
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError, InputError
+from fuzzynose.model.file import Model, program_in
 from fuzzynose.project import tools
 from fuzzynose.project.plan import Firmware, plan_firmware
 from fuzzynose.project.sources import write_project
@@ -79,7 +80,7 @@ def run_firmware(
 
 def simulate(
     target: str,
-    program: Program | None,
+    model: Model | Program | None,
     rig: Rig | None = None,
     optimize: Optimize | None = None,
     *,
@@ -87,4 +88,5 @@ def simulate(
     bootloader: bool = False,
 ) -> AbstractContextManager[SimulatedBoard]:
     """A running AVR or native board. Its `rig` is the one that the firmware reads."""
-    return run_firmware(target, plan_for(target, program, rig, optimize), speed=speed, bootloader=bootloader)
+    firmware = plan_for(target, program_in(model), rig, optimize)
+    return run_firmware(target, firmware, speed=speed, bootloader=bootloader)

@@ -3,18 +3,14 @@
 import subprocess
 import sys
 from contextlib import ExitStack
-from os import PathLike
 from pathlib import Path
 
-import numpy as np
-
+from fuzzynose.data.frames import AnyPath
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.board import Board, connect
 from fuzzynose.link.verify import Verification, verify
 from fuzzynose.model.file import Model
 from fuzzynose.sim.ports import simulated_target
-
-AnyPath = str | PathLike[str]
 
 
 class Harness:
@@ -50,9 +46,8 @@ class Harness:
         """Fails the test unless the board agrees with Python on the edge cases and on any files."""
         __tracebackhide__ = True
         loaded = _loaded(model)
-        program, dataset = loaded.program, loaded.read(data) if data else None
-        readings = program.encode(dataset.values if dataset else np.empty((0, len(program.inputs))))
-        result = verify(self.connect(loaded), program, readings, dataset.starts if dataset else None)
+        dataset = loaded.read(data) if data else None
+        result = verify(self.connect(loaded), loaded, dataset)
         if result.mismatches:
             raise AssertionError(result.describe(self.port, dataset))
         return result

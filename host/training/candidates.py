@@ -4,10 +4,11 @@ from fuzzynose.data.dataset import Dataset
 from fuzzynose.data.names import interval_pairs
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_FEATURES
+from fuzzynose.training.choices import WITH_CLIMATE, FeatureChoice
 from fuzzynose.training.features import FEATURES_A_SENSOR, suits_streaming
 from fuzzynose.training.kinds import KINDS
 from fuzzynose.training.kinds.candidate import Candidate
-from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice, Settings
+from fuzzynose.training.settings import Settings
 
 
 def kinds_for(settings: Settings) -> list[type[Candidate]]:

@@ -19,8 +19,8 @@ from fuzzynose.codegen.signals.mean import Departure, Mean
 from fuzzynose.codegen.signals.operation import LEVEL_MAX
 from fuzzynose.codegen.signals.reading import Reading
 from fuzzynose.data.dataset import SHORTEST_STREAM, Dataset
+from fuzzynose.training.choices import WITH_CLIMATE, FeatureChoice
 from fuzzynose.training.humidity import find_climate, fit_filter
-from fuzzynose.training.settings import WITH_CLIMATE, FeatureChoice
 
 FEATURES_A_SENSOR = {
     "raw": 1,

@@ -12,10 +12,10 @@ from fuzzynose.data.dataset import UNLABELLED
 from fuzzynose.model.channels import fit_channels
 from fuzzynose.model.envelope import fit_envelope, least_spread
 from fuzzynose.model.export import period_ms
+from fuzzynose.training.choices import FeatureChoice
 from fuzzynose.training.features import fit_features, warm_up_of
 from fuzzynose.training.kinds.candidate import Candidate, Examples, NothingToLearn
 from fuzzynose.training.logarithms import without_spikes
-from fuzzynose.training.settings import FeatureChoice
 from fuzzynose.training.stream import Stream, sample
 
 _MOST_ENVELOPE_ROWS = 100_000

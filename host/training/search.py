@@ -13,12 +13,13 @@ from fuzzynose.codegen.recurrences import smooth
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.model.channels import marked_rows
 from fuzzynose.training.budget import Budget, Sized
+from fuzzynose.training.choices import FeatureChoice
 from fuzzynose.training.features import suits_streaming, time_scale, warm_up_of
 from fuzzynose.training.fitting import Trainer
 from fuzzynose.training.folds import Folds
 from fuzzynose.training.kinds.candidate import Candidate, NothingToLearn
 from fuzzynose.training.scoring import standard_error
-from fuzzynose.training.settings import FeatureChoice, Settings
+from fuzzynose.training.settings import Settings
 from fuzzynose.training.stream import Stream
 from fuzzynose.training.workers import Workers
 

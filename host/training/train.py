@@ -1,12 +1,13 @@
 """From a Dataset to the best model that fits, with figures that hold on recordings it never saw."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 from joblib import cpu_count
 
 from fuzzynose.codegen.c.library import estimate
-from fuzzynose.data.dataset import Dataset
+from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_NAME_BYTES
 from fuzzynose.model.evaluation import Evaluation, TradeOff
@@ -15,8 +16,10 @@ from fuzzynose.model.seen import Seen
 from fuzzynose.text import counted
 from fuzzynose.training.budget import budgets_for
 from fuzzynose.training.candidates import list_candidates
+from fuzzynose.training.choices import WITH_CLIMATE
 from fuzzynose.training.confounds import find_confounds
 from fuzzynose.training.folds import MAX_FOLDS, Folds, make_folds
+from fuzzynose.training.given import training_data
 from fuzzynose.training.search import Results, Search
 from fuzzynose.training.settings import Settings
 from fuzzynose.training.validation import Validation
@@ -27,8 +30,31 @@ _CELLS_AT_ONCE = 16_000_000  # each thread copies a fold's rows, so large data g
 _TRADE_OFFS = 6
 
 
-def train(dataset: Dataset, settings: Settings | None = None, progress: Progress | None = None) -> Model:
+def train(
+    data: Any,
+    y: Any = None,
+    settings: Settings | None = None,
+    *,
+    groups: Any = None,
+    period_s: float | None = None,
+    is_series: bool | None = None,
+    progress: Progress | None = None,
+) -> Model:
+    """Fit the best model that the settings allow, and score it on recordings that it has not seen.
+
+    `data` is a Dataset, one path or many, a data frame, or an array of rows x inputs. `y` gives each row's
+    class and `groups` its recording, each as values or as a column's name; what is left out is worked out as
+    `fuzzynose train` does. With no `y`, the settings may come second.
+    """
+    if isinstance(y, Settings | dict):
+        y, settings = None, y
     settings = settings or Settings()
+    if not isinstance(settings, Settings):
+        raise InputError(
+            f'settings: is a {type(settings).__name__}. Give one such as Settings(model="lamda").'
+        )
+    recipe = Recipe(period_s=period_s, is_series=is_series, with_climate=settings.features in WITH_CLIMATE)
+    dataset = training_data(data, y, groups, recipe)
     _require_trainable(dataset)
     folds = make_folds(dataset)
     candidates = list_candidates(dataset, settings)

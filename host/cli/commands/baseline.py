@@ -16,7 +16,7 @@ def command(
     rig: RigPath = None,
     json: AsJson = False,
 ) -> None:
-    """Have a board take the present air as clean, and keep that level across power cuts."""
+    """Take the present air as clean air, and store that baseline on the board."""
     from fuzzynose.cli.live import connect_live
     from fuzzynose.link.waiting import take_baseline
 

@@ -43,7 +43,7 @@ def command(
         )
 
         with progress("Training") as advance:
-            model = train(dataset, Settings(rig=demo.RIG), advance)
+            model = train(dataset, Settings(rig=demo.RIG), progress=advance)
         model.save(folder / "model.json")
         program, accuracy = model.program, model.evaluation.accuracy if model.evaluation else 0
         say(

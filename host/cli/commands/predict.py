@@ -13,7 +13,7 @@ def command(model: ModelPath, data: DataPaths, encoding: Encoding = None, json: 
     dataset = loaded.read(data, encoding=encoding)
     for line in dataset.notes:
         note(line)
-    predictions = Predictions(loaded.program, dataset)
+    predictions = Predictions.of(loaded.program, dataset)
     if json:
         print_json({"rows": len(dataset.labels), "verdicts": predictions.records()})
     else:

@@ -29,7 +29,10 @@ def command(
     rig: RigPath = None,
     json: AsJson = False,
 ) -> None:
-    """Have a LAMDA board learn the smell in front of it, with no rebuild. With no CLASS, list its lessons."""
+    """Teach a LAMDA board the smell in front of it, with no rebuild.
+
+    With no CLASS, list its lessons.
+    """
     import numpy as np
 
     from fuzzynose.cli.live import connect_live

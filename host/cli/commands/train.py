@@ -10,13 +10,7 @@ from fuzzynose.cli.output import note, print_json, progress
 from fuzzynose.cli.scores import as_json, print_evaluation, print_table
 from fuzzynose.errors import InputError
 from fuzzynose.text import printable
-from fuzzynose.training.settings import (
-    DEFAULT_FALSE_REJECTION,
-    WITH_CLIMATE,
-    FeatureChoice,
-    ModelChoice,
-    Settings,
-)
+from fuzzynose.training.choices import DEFAULT_FALSE_REJECTION, WITH_CLIMATE, FeatureChoice, ModelChoice
 
 if TYPE_CHECKING:
     from fuzzynose.model.file import Model
@@ -78,8 +72,8 @@ def command(
     from fuzzynose.data.suspects import leave_out_suspects
     from fuzzynose.files import require_replaceable
     from fuzzynose.model.file import MARKER
-    from fuzzynose.rig.boards import board_named
     from fuzzynose.rig.file import find_rig
+    from fuzzynose.training.settings import Settings
 
     options = lamda.LamdaOptions(
         adequacy,
@@ -102,7 +96,7 @@ def command(
         features=features,
         max_leaves=max_leaves,
         trees=trees,
-        board=None if board is None else board_named(board).name,
+        board=board,
         rig=find_rig(rig),
         flash_bytes=max_flash,
         ram_bytes=max_ram,
@@ -132,7 +126,7 @@ def command(
     from fuzzynose.training.train import train  # slow to load, so only once the input is known to be good
 
     with progress("Training") as advance:
-        trained = train(dataset, replace(settings, lamda=parameters), advance)
+        trained = train(dataset, replace(settings, lamda=parameters), progress=advance)
     trained.save(output)
     _report(trained, output, json)
 

@@ -32,7 +32,7 @@ def command(
         connect(port, program, load_rig(rig) if rig else None, optimize) as board,
         progress("Verifying") as advance,
     ):
-        result = verify(board, program, program.encode(dataset.values), dataset.starts, advance)
+        result = verify(board, loaded, dataset, progress=advance)
 
     if json:
         print_json(

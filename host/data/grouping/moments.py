@@ -51,8 +51,8 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
         accounts.append(
             Moments(rows, "The order of the files" if len(parts) > 1 else "The order in the file")
         )
-    saved = np.array([part.sheet.path.stat().st_mtime for part in parts])
-    if len(parts) > 1 and np.quantile(np.diff(np.sort(saved)), 0.2) > _LEAST_SAVING_S:
+    saved = np.array([part.sheet.path.stat().st_mtime for part in parts if len(parts) > 1])
+    if len(saved) and np.quantile(np.diff(np.sort(saved)), 0.2) > _LEAST_SAVING_S:
         accounts.append(
             Moments(np.repeat(saved, [len(part) for part in parts]), "The time when the files were saved")
         )

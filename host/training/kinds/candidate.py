@@ -13,7 +13,8 @@ from fuzzynose.codegen.classifiers import AnyClassifier
 from fuzzynose.codegen.integers import Int16Array, Scale
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import InputError
-from fuzzynose.training.settings import FeatureChoice, Settings
+from fuzzynose.training.choices import FeatureChoice
+from fuzzynose.training.settings import Settings
 
 
 class NothingToLearn(InputError):

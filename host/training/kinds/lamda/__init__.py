@@ -35,6 +35,9 @@ class LamdaCandidate(Candidate):
 
     @classmethod
     def offered(cls, dataset: Dataset, settings: Settings, feature_sets: FeatureSets) -> Iterator[Self]:
+        known = LAMDAClassifier().get_params()
+        for name in sorted(settings.lamda.keys() - known.keys()):
+            raise InputError(f"lamda: {name!r} is not a setting. Choose from {', '.join(known)}.")
         fixed = {**column_parameters(dataset.columns), **settings.lamda}
         is_by_column = bool(fixed.keys() & _NEED_RAW_FEATURES) or not isinstance(
             fixed.get("adequacy", ""), str
