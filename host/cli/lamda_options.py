@@ -1,6 +1,5 @@
 """The options that shape a LAMDA model."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
@@ -9,78 +8,64 @@ import typer
 
 from fuzzynose.errors import InputError
 
-Adequacy = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--adequacy",
-        metavar="[C=]KIND",
-        help="LAMDA: binomial, gaussian, crisp, triangular or qualitative; "
-        "for all columns or for one. Repeatable.",
-    ),
-]
-Connective = Annotated[
-    Literal["minmax", "probabilistic"] | None,
-    typer.Option(help="LAMDA: how the columns' adequacies are joined."),
-]
-Exigency = Annotated[
-    float | None,
-    typer.Option(metavar="0..1", help="LAMDA: at 1 every column must fit a class, at 0 any one."),
-]
-Limit = Annotated[
-    float | None, typer.Option(metavar="0..1", help="LAMDA: under this global adequacy a smell is unknown.")
-]
-Sigma = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--sigma",
-        metavar="[C=]SIGMA",
-        help="LAMDA: the noise that sets an interval's width, in the column's unit. `noise` measures it "
-        "from row to row; the default, `spread`, is the spread within classes. Repeatable.",
-    ),
-]
-ConfidenceInterval = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--confidence-interval",
-        metavar="[C=]LENGTH",
-        help="LAMDA: the length of the noise's 95% confidence interval, in place of --sigma. Repeatable.",
-    ),
-]
-Widen = Annotated[
-    bool, typer.Option("--widen", help="LAMDA: widen interval prototypes by their class's spread.")
-]
-Similarity = Annotated[
-    list[Path] | None,
-    typer.Option(
-        "--similarity",
-        metavar="FILE",
-        help="LAMDA: a CSV matrix of how alike categories are, with the column's name in its corner. "
-        "Repeatable.",
-    ),
-]
-KeepFeatures = Annotated[
-    int | None, typer.Option(metavar="N", help="LAMDA: keep only the N columns with most MEMBAS weight.")
-]
-MinWeight = Annotated[
-    float | None,
-    typer.Option(metavar="0..1", help="LAMDA: drop columns with no more MEMBAS weight than this."),
-]
-
 
 @dataclass(frozen=True)
 class LamdaOptions:
     """Each text is a value for all columns, or COLUMN=VALUE; commas separate several."""
 
-    adequacy: Sequence[str] | None = None
-    connective: str | None = None
-    exigency: float | None = None
-    limit: float | None = None
-    sigma: Sequence[str] | None = None
-    confidence_interval: Sequence[str] | None = None
-    widen: bool = False
-    similarity: Sequence[Path] | None = None
-    keep_features: int | None = None
-    min_weight: float | None = None
+    adequacy: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[C=]KIND",
+            help="LAMDA: binomial, gaussian, crisp, triangular or qualitative; "
+            "for all columns or for one. Repeatable.",
+        ),
+    ] = None
+    connective: Annotated[
+        Literal["minmax", "probabilistic"] | None,
+        typer.Option(help="LAMDA: how the columns' adequacies are joined."),
+    ] = None
+    exigency: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="LAMDA: at 1 every column must fit a class, at 0 any one."),
+    ] = None
+    limit: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="LAMDA: under this global adequacy a smell is unknown."),
+    ] = None
+    sigma: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[C=]SIGMA",
+            help="LAMDA: the noise that sets an interval's width, in the column's unit. `noise` measures it "
+            "from row to row; the default, `spread`, is the spread within classes. Repeatable.",
+        ),
+    ] = None
+    confidence_interval: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[C=]LENGTH",
+            help="LAMDA: the length of the noise's 95% confidence interval, in place of --sigma. Repeatable.",
+        ),
+    ] = None
+    widen: Annotated[
+        bool, typer.Option("--widen", help="LAMDA: widen interval prototypes by their class's spread.")
+    ] = False
+    similarity: Annotated[
+        list[Path] | None,
+        typer.Option(
+            metavar="FILE",
+            help="LAMDA: a CSV matrix of how alike categories are, with the column's name in its corner. "
+            "Repeatable.",
+        ),
+    ] = None
+    keep_features: Annotated[
+        int | None, typer.Option(metavar="N", help="LAMDA: keep only the N columns with most MEMBAS weight.")
+    ] = None
+    min_weight: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="LAMDA: drop columns with no more MEMBAS weight than this."),
+    ] = None
 
     def __post_init__(self) -> None:
         fractions = {"--exigency": self.exigency, "--limit": self.limit, "--min-weight": self.min_weight}

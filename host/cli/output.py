@@ -8,8 +8,9 @@ from contextlib import contextmanager
 from fuzzynose.text import printable
 
 
-def note(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+def note(*messages: str) -> None:
+    for message in messages:
+        print(printable(message), file=sys.stderr)
 
 
 def print_json(result: Mapping[str, object]) -> None:

@@ -1,62 +1,58 @@
 """The options that say how to read DATA."""
 
+import csv
 import re
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from fuzzynose.cli.options import Encoding
+from fuzzynose.cli.output import note
 from fuzzynose.errors import InputError
 
 if TYPE_CHECKING:
-    from fuzzynose.data.dataset import Recipe
-
-LabelColumn = Annotated[
-    str | None, typer.Option(metavar="C", help="The column of classes. Default: found by name.")
-]
-LabelFrom = Annotated[
-    Literal["column", "folder", "file"] | None,
-    typer.Option(help="What names the classes. Default: worked out."),
-]
-LabelPattern = Annotated[
-    str | None,
-    typer.Option(
-        metavar="REGEX", help="Finds the class in a file's name: its first group, or all it matches."
-    ),
-]
-RecordingColumn = Annotated[
-    str | None, typer.Option(metavar="C", help="The column that tells recordings apart, such as id.")
-]
-Columns = Annotated[
-    str | None, typer.Option(metavar="A,B", help="The inputs. Default: all but ids, times and climate.")
-]
-Period = Annotated[
-    float | None, typer.Option(metavar="SECONDS", help="The time between rows. Default: from a time column.")
-]
-Units = Annotated[
-    list[str] | None,
-    typer.Option("--unit", metavar="[C=]UNIT", help="The unit of the sensors, or of one column. Repeatable."),
-]
-Qualitative = Annotated[
-    str | None, typer.Option(metavar="A,B", help="Columns whose numbers stand for categories.")
-]
-Rows = Annotated[
-    Literal["series", "independent"] | None,
-    typer.Option(help="Whether rows follow one another in time. Default: worked out."),
-]
+    from fuzzynose.data.dataset import Dataset, Recipe
 
 
 def build_recipe(
-    *,
-    label_column: LabelColumn = None,
-    label_from: LabelFrom = None,
-    label_pattern: LabelPattern = None,
-    recording_column: RecordingColumn = None,
-    columns: Columns = None,
-    period: Period = None,
-    units: Units = None,
-    qualitative: Qualitative = None,
-    rows: Rows = None,
-    encoding: str | None = None,
+    label_column: Annotated[
+        str | None, typer.Option(metavar="C", help="The column of classes. Default: found by name.")
+    ] = None,
+    label_from: Annotated[
+        Literal["column", "folder", "file"] | None,
+        typer.Option(help="What names the classes. Default: worked out."),
+    ] = None,
+    label_pattern: Annotated[
+        str | None,
+        typer.Option(
+            metavar="REGEX", help="Finds the class in a file's name: its first group, or all it matches."
+        ),
+    ] = None,
+    recording_column: Annotated[
+        str | None, typer.Option(metavar="C", help="The column that tells recordings apart, such as id.")
+    ] = None,
+    columns: Annotated[
+        str | None, typer.Option(metavar="A,B", help="The inputs. Default: all but ids, times and climate.")
+    ] = None,
+    period: Annotated[
+        float | None,
+        typer.Option(metavar="SECONDS", help="The time between rows. Default: from a time column."),
+    ] = None,
+    units: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--unit", metavar="[C=]UNIT", help="The unit of the sensors, or of one column. Repeatable."
+        ),
+    ] = None,
+    qualitative: Annotated[
+        str | None, typer.Option(metavar="A,B", help="Columns whose numbers stand for categories.")
+    ] = None,
+    rows: Annotated[
+        Literal["series", "independent"] | None,
+        typer.Option(help="Whether rows follow one another in time. Default: worked out."),
+    ] = None,
+    encoding: Encoding = None,
 ) -> "Recipe":
     from fuzzynose.data.dataset import Column, Recipe
 
@@ -92,13 +88,18 @@ def build_recipe(
     )
 
 
+def read_inputs(data: list[Path], recipe: "Recipe", *, labelled: bool = True) -> "Dataset":
+    """For fitting: without suspect columns unless the user chose them, and with the notes printed."""
+    from fuzzynose.data.reading import read_dataset
+    from fuzzynose.data.suspects import leave_out_suspects
+
+    dataset = read_dataset(data, recipe, labelled=labelled)
+    dataset = dataset if recipe.columns else leave_out_suspects(dataset)
+    note(*dataset.notes)
+    return dataset
+
+
 def _names(text: str | None) -> list[str]:
     """Split at commas; a name that holds one is given in double quotes."""
-    import csv
-
-    return [
-        name.strip()
-        for row in csv.reader([text or ""], skipinitialspace=True)
-        for name in row
-        if name.strip()
-    ]
+    (cells,) = csv.reader([text or ""], skipinitialspace=True)
+    return [name for name in map(str.strip, cells) if name]

@@ -50,7 +50,7 @@ class Connection:
     ) -> None:
         self.name, self.clock = name, clock
         self.samples: deque[Frame] = deque(maxlen=_KEPT_SAMPLES)  # those that came while a reply was awaited
-        self.tag = secrets.randbelow(256)  # the last request's; unlike those of an earlier run, most likely
+        self.tag = secrets.randbelow(256)  # of the last request; it starts at random
         self.heard = b""  # the latest bytes since the last request was first sent
         self._open_port = open_port
         self._port: Serial | None = open_port()

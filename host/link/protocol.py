@@ -8,7 +8,6 @@ from typing import NamedTuple
 VERSION = 1
 BAUD = 115_200
 RECEIVE_BUFFER_BYTES = 63  # that may wait on a board while it is busy
-READ_BYTES = 48
 SENSOR_FAILED = -(1 << 31)
 
 _END, _ESCAPE = b"\xc0", b"\xdb"

@@ -110,7 +110,7 @@ def _open(lines: Sequence[Line]) -> Printout | None:
 
 
 def _by_turns(sheet: Sheet) -> Sheet | None:
-    """In a file, a word beside one number is its class. Here, one that is new on each line is a sensor."""
+    """Lines of a word and a number: a word that changes on every line names a sensor, not a class."""
     fields = sheet.structure.fields
     if sheet.structure.header or [field.kind for field in fields] != [CellType.TEXT, CellType.NUMBER]:
         return None

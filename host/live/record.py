@@ -18,7 +18,7 @@ FAIR_RECORDINGS = 3  # one to score on, and two so that a model sees how recordi
 _TRIAL_S, _MOST_TRIALS = 40, 6  # the start of a recording, which is made again if the air was in doubt
 _LONGEST_PURGE = 4  # times the one asked for
 _RECOVERED = 0.05  # of the response
-_NOISES = 3  # standard deviations of clean air, within which a change is none
+_NOISES = 3  # standard deviations of clean air, within which a change counts as noise
 
 
 class Row(NamedTuple):

@@ -107,7 +107,7 @@ class _Listener:
             self._deadline = self.now() + _SILENCE_S
 
     def read(self, *, is_settled: bool) -> list[Line]:
-        """Those that end in the next few milliseconds. Once rows have come, messages may go on for long."""
+        """The lines that end in the next few milliseconds. After the first row, it waits longer for more."""
         self._check(is_settled)
         data = self._connection.read()
         lines, self._pending = _split(self._pending + data, self.now())

@@ -80,7 +80,7 @@ def _fit_channel(
         present = present[present != zero]
     low, high = (int(present.min()), int(present.max())) if present.size else (0, 0)
 
-    # A sensor that was never negative cannot be. Zero may be a concentration, but is a circuit's loose wire.
+    # A negative reading is a fault if training had none. So is zero for a circuit, but not for ppm.
     quantity = stated_quantity(column.name, column.unit) if starts is not None else None
     is_counts = quantity == "counts" and scale == Scale() and low >= 0
     zero_is_fault = has_dropouts or is_counts or quantity in ("voltage", "resistance")
@@ -111,7 +111,7 @@ def _are_dropouts(readings: Int16Array, zero: int) -> bool:
 
 
 def _frozen_after(readings: Int16Array, starts: NDArray[np.bool_]) -> int:
-    """0 where a channel lay still for most of a recording, which says nothing of how long it may."""
+    """The repeats that count as a fault; 0, for never, if it was constant for most of a recording."""
     moves = starts | (np.diff(readings, prepend=readings[:1]) != 0) | (readings == MISSING)
     run_starts = np.flatnonzero(moves)
     runs = np.diff(run_starts, append=len(readings))

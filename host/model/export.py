@@ -63,7 +63,7 @@ def program_of(estimator: Any, X: ArrayLike, names: Sequence[str] | None, period
 
 
 def _envelope_around(program: Program, readings: Int16Array) -> Envelope | None:
-    """Each class is the training rows that it is nearest to; all of them, if it is nearest to none."""
+    """A class is fitted on the training rows that are classified as it, or on all if none is."""
     watched = [index for index in program.classifier.used_features if not program.inputs[index].categories]
     if not program.may_miss:  # a tree splits on few inputs, and the rest can still be impossible
         watched = list(program.features)

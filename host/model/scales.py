@@ -30,7 +30,7 @@ def fit_linear(values: NDArray[np.float64]) -> Scale:
     if low >= LEAST_READING and high <= INT16_MAX and (values == np.rint(values)).all():
         return Scale()
     sample = _sample(values)
-    # A few wild readings saturate, and do not take the resolution of the rest.
+    # A few outliers saturate, so that the rest keep their resolution.
     inner_low, inner_high = np.quantile(sample, [WILD_SHARE, 1 - WILD_SHARE]).tolist()
     if (inner := inner_high - inner_low) > 0:
         low, high = max(low, inner_low - 3 * inner), min(high, inner_high + 3 * inner)

@@ -83,7 +83,7 @@ class Seen(Frozen):
 
 
 def _windows(program: Program, dataset: Dataset, window: int) -> tuple[Hashes, NDArray[np.int32]]:
-    """The hash and the recording of each run of the model's integers that moves."""
+    """The hash and the recording of each window of readings that is not constant."""
     readings = encode(program.inputs, dataset.values, [column.name for column in dataset.columns])
     rows = row_hashes(readings)
     hashes = window_hashes(rows, window) >> np.uint64(64 - _BITS)

@@ -69,7 +69,7 @@ class Budget:
         return self._excess(trainer.finish(fitted.model_copy(update={"classifier": classifier})))
 
     def _excess(self, program: Program) -> float:
-        """What it needs over what it has, of whichever memory is tighter."""
+        """The ratio of the memory needed to that available, for flash or RAM, whichever is higher."""
         settings, size = self._settings, estimate(program, "size")
         needs = (size.flash_bytes + _CALIBRATION_BYTES, size.state_bytes + size.stack_bytes)
         room = [settings.flash_bytes or math.inf, settings.ram_bytes or math.inf]

@@ -17,7 +17,7 @@ class Clusters:
     sizes: list[int]
     centres: list[
         dict[str, float | str | None]
-    ]  # of its rows, by column; a prototype is drawn toward the middle
+    ]  # the mean of its rows, by column; the estimator's own centre is biased
 
     def csv(self) -> Iterator[str]:
         yield "row,cluster\n"

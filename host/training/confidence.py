@@ -15,7 +15,7 @@ _LEAST_LOSS = 0.03  # of the confidence, at their distance
 
 
 def fit_confidence(held_out: Outcomes, one_spread: int | None) -> Confidence:
-    """Steps of about equally many rows, each at the share of its rows that were right, never falling.
+    """A rising staircase over the margin. Its steps have about equally many rows, and give their accuracy.
 
     `one_spread` is the envelope's, if there is one.
     """
@@ -29,7 +29,7 @@ def fit_confidence(held_out: Outcomes, one_spread: int | None) -> Confidence:
 
     fade = _fit_fade(held_out, one_spread) if one_spread else 0
     kept = Confidence(percents=(100,), fade=fade).percent(margins, held_out.distance) / 100
-    # Dividing by what the distance leaves keeps a step's mean confidence at its share.
+    # Each step is raised by its mean fade, so that its mean confidence still equals its accuracy.
     shares = (np.bincount(step, held_out.correct) + 0.5) / (np.bincount(step, kept) + 1)
     shares = np.minimum(isotonic_regression(shares, sample_weight=rows), _supported(step, held_out.group))
 
@@ -44,7 +44,7 @@ def fit_confidence(held_out: Outcomes, one_spread: int | None) -> Confidence:
 
 
 def _fit_fade(held_out: Outcomes, one_spread: int) -> int:
-    """The farthest rows lose what they were more often wrong by, and what their recordings leave open."""
+    """For the farthest rows, confidence falls by their extra error, plus a margin if they are few."""
     far = held_out[held_out.distance >= np.quantile(held_out.distance, 1 - _FAR_SHARE)]
     worse = 1 - far.correct.sum() / len(far.rows) / max(held_out.correct.mean(), 0.01)
     loss = np.clip(max(worse, 0) + 1 / (len(np.unique(far.group)) + 2), _LEAST_LOSS, 0.5)

@@ -28,9 +28,9 @@ class Folds:
 
 
 def make_folds(dataset: Dataset) -> Folds:
-    """Whole recordings, each class's dealt out in turn. A class with one recording is cut into blocks.
+    """Each class's recordings go to the folds in turn. A class with one recording is cut into blocks.
 
-    They are dealt in the order read, so that a day's or a place's recordings tend to be held out together.
+    They are taken in the order read, so that a day's or a place's recordings tend to be held out together.
     """
     groups = np.unique(dataset.groups, return_inverse=True)[1][dataset.recordings]
     is_lonely = groups_in_class(groups, dataset.labels) == 1
@@ -68,7 +68,7 @@ def day_folds(dataset: Dataset) -> Folds | None:
 
 
 def _cut_into_blocks(folds: Folds, rows: NDArray[np.intp], turn: int) -> None:
-    """With too few rows for a block each, classes take turns at which folds they miss."""
+    """A class with fewer rows than folds is absent from some, and the next class from others."""
     block, within = np.divmod((np.arange(len(rows)) + 0.5) / len(rows) * folds.count, 1)
     beside = block + (within > 1 - _GAP) - (within < _GAP)
     has_neighbour = (beside != block) & (beside >= 0) & (beside < folds.count)

@@ -11,7 +11,7 @@ from fuzzynose.codegen.signals.filtered import COEFFICIENT_MAX, FILTER_BITS, Fil
 from fuzzynose.data.names import climate_quantity
 from fuzzynose.errors import InputError
 
-# The filter multiplies, and a logarithm needs adding to. This far from zero the two are alike.
+# The filter scales a reading, but a logarithm must be shifted. With a large bias, the two agree.
 _LOGARITHM_LIFT = 1 << 19
 
 

@@ -22,7 +22,7 @@ def straight_values(scales: Sequence[Scale], table: Int16Array, labels: NDArray[
 
 
 def without_spikes(scales: Sequence[Scale], table: Int16Array, labels: NDArray[Any]) -> Int16Array:
-    """MISSING where an empty decade parts a logarithm from most of its class, whose mean it would drag."""
+    """MISSING for outliers: logarithmic readings with an empty decade between them and their class."""
     kept = np.where([scale.logarithmic for scale in scales], np.int16(MISSING), table)
     for place, readings in enumerate(table.T):
         for label in np.unique(labels[readings >= 0]) if scales[place].logarithmic else ():

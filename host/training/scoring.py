@@ -137,7 +137,7 @@ def _share(flags: NDArray[np.bool_]) -> float | None:
 
 
 def _interval(correct: NDArray[np.bool_], groups: NDArray[np.int32]) -> tuple[float, float] | None:
-    """Wilson's, for as many independent trials as the scatter between recordings amounts to."""
+    """Wilson's interval, with an effective sample size from the variance between recordings."""
     rows = np.bincount(groups)
     recordings = int(np.count_nonzero(rows))
     if recordings < 2:
@@ -145,7 +145,7 @@ def _interval(correct: NDArray[np.bool_], groups: NDArray[np.int32]) -> tuple[fl
     share, error = float(correct.mean()), standard_error(np.bincount(groups, correct), rows)
     # Recordings that happen to agree are no proof that the next will: count each as at most four trials.
     trials = min(share * (1 - share) / error**2, 4 * recordings) if error > 1e-9 else recordings
-    pull = _Z_95**2 / trials
-    half = math.sqrt(share * (1 - share) * pull + pull**2 / 4)
-    low, high = ((share + pull / 2 + side) / (1 + pull) for side in (-half, half))
+    shrinkage = _Z_95**2 / trials
+    half = math.sqrt(share * (1 - share) * shrinkage + shrinkage**2 / 4)
+    low, high = ((share + shrinkage / 2 + side) / (1 + shrinkage) for side in (-half, half))
     return min(max(low, 0.0), share), max(min(high, 1.0), share)

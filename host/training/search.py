@@ -25,7 +25,7 @@ from fuzzynose.training.workers import Workers
 
 _MOST_ROWS = 200_000  # a search on more looks at stretches of them
 _STRETCH_ROWS = 2048
-_DOUBT = {True: 0.03, False: 0.1}  # by is_series: the favourite has earned less trust on tables
+_DOUBT = {True: 0.03, False: 0.1}  # by is_series: on tables, a smaller gain displaces the first entry
 _LEAST_GAIN = 0.005  # for less, the first entry is kept: it is the best at noticing unknown smells
 
 
@@ -43,7 +43,7 @@ class Results:
         return float(self.right[index].sum() / max(self.rows.sum(), 1))
 
     def best(self, blind_to: int = -1) -> int:
-        """The entry surest to beat the first, judged without one fold.
+        """The entry that most surely beats the first, judged without the fold `blind_to`.
 
         Among many entries some gain by luck, so a gain is marked down by its variance: in a time series, by
         a third of a point if its standard error is one point, and by three if it is three.

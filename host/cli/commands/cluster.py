@@ -1,15 +1,20 @@
 import sys
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from fuzzynose.cli import recipe
-from fuzzynose.cli.options import AsJson, DataPaths, Encoding
+from fuzzynose.cli.groups import option_group
+from fuzzynose.cli.options import AsJson, DataPaths
 from fuzzynose.cli.output import note, print_json
+from fuzzynose.cli.recipe import build_recipe, read_inputs
 from fuzzynose.limits import MAX_CLASSES
 from fuzzynose.text import counted
 
+if TYPE_CHECKING:
+    from fuzzynose.data.dataset import Recipe
 
+
+@option_group("recipe", build_recipe, without=("label_from", "label_pattern", "period", "units", "rows"))
 def command(
     data: DataPaths,
     adequacy: Annotated[
@@ -24,31 +29,15 @@ def command(
         float, typer.Option(min=0, max=1, help="A cluster's sigma or half-width, as a share of each range.")
     ] = 0.25,
     max_clusters: Annotated[int, typer.Option(min=1, max=MAX_CLASSES, metavar="N")] = MAX_CLASSES,
-    label_column: recipe.LabelColumn = None,
-    recording_column: recipe.RecordingColumn = None,
-    columns: recipe.Columns = None,
-    qualitative: recipe.Qualitative = None,
-    encoding: Encoding = None,
+    *,
+    recipe: "Recipe",
     json: AsJson = False,
 ) -> None:
     """Group readings that have no labels, and print each row's cluster as CSV."""
-    from fuzzynose.data.reading import read_dataset
-    from fuzzynose.data.suspects import leave_out_suspects
     from fuzzynose.estimators.lamda.clusterer import NO_CLUSTER, LAMDAClusterer
     from fuzzynose.training.clustering import find_clusters
 
-    request = recipe.build_recipe(
-        label_column=label_column,
-        recording_column=recording_column,
-        columns=columns,
-        qualitative=qualitative,
-        encoding=encoding,
-    )
-    dataset = read_dataset(data, request, labelled=False)
-    if not columns:
-        dataset = leave_out_suspects(dataset)
-    for line in dataset.notes:
-        note(line)
+    dataset = read_inputs(data, recipe, labelled=False)
     found = find_clusters(
         dataset, LAMDAClusterer(adequacy, connective, exigency, width=width, max_clusters=max_clusters)
     )

@@ -21,13 +21,9 @@ def command(
     json: AsJson = False,
 ) -> None:
     """Record, train, build, verify and stream, with simulated sensors on a simulated board."""
+    from fuzzynose import Settings, connect, read_dataset, simulate, train, verify
     from fuzzynose.cli import demo
-    from fuzzynose.data.reading import read_dataset
-    from fuzzynose.link.board import connect
-    from fuzzynose.link.verify import verify
-    from fuzzynose.sim.ports import best_target, simulate
-    from fuzzynose.training.settings import Settings
-    from fuzzynose.training.train import train
+    from fuzzynose.sim.ports import best_target
 
     if output and output.exists() and any(output.iterdir()):
         raise InputError(f"{output}: is not empty. Name a new folder.")
@@ -36,7 +32,7 @@ def command(
     with ExitStack() as stack:
         folder = output or Path(stack.enter_context(TemporaryDirectory()))
         demo.record_smells(folder / "recordings")
-        dataset = read_dataset([folder / "recordings"])
+        dataset = read_dataset(folder / "recordings")
         say(
             f"\n1. Recorded {', '.join(dataset.classes)}: "
             f"{len(dataset.recording_names)} recordings of 4 gas sensors."
@@ -53,9 +49,8 @@ def command(
 
         simulated = stack.enter_context(simulate(target, program, demo.RIG))
         say(f"3. Built for sim:{target}{'' if target == 'uno' else ', as there are no AVR tools'}.")
-        dataset = model.read([folder / "recordings"])
         with connect(simulated.port) as board, progress("Verifying") as advance:
-            result = verify(board, program, program.encode(dataset.values), dataset.starts, advance)
+            result = verify(board, model, folder / "recordings", progress=advance)
         say(f"4. Verified against Python, bit for bit: {result.describe(f'sim:{target}')}")
         if result.mismatches:
             raise typer.Exit(1)

@@ -13,12 +13,10 @@ def command(model: ModelPath, data: DataPaths, encoding: Encoding = None, json: 
 
     loaded = Model.load(model)
     dataset = loaded.read(data, labelled=True, encoding=encoding)
-    for line in dataset.notes:
-        note(line)
+    note(*dataset.notes)
     evaluation = evaluate(loaded.program, dataset, loaded.seen)
     if json:
-        for line in evaluation.cautions:
-            note(line)
+        note(*evaluation.cautions)
         print_json(as_json(evaluation))
     else:
         print_evaluation(evaluation)

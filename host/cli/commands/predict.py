@@ -11,8 +11,7 @@ def command(model: ModelPath, data: DataPaths, encoding: Encoding = None, json: 
 
     loaded = Model.load(model)
     dataset = loaded.read(data, encoding=encoding)
-    for line in dataset.notes:
-        note(line)
+    note(*dataset.notes)
     predictions = Predictions.of(loaded.program, dataset)
     if json:
         print_json({"rows": len(dataset.labels), "verdicts": predictions.records()})

@@ -23,8 +23,7 @@ def command(
     require_replaceable(output, MARKER)
     loaded = Model.load(model)
     dataset = loaded.read(data, encoding=encoding)
-    for line in dataset.notes:
-        note(line)
+    note(*dataset.notes)
     source = listed((path.resolve().name for path in data), 3)
     write_atomic(output, render_report(loaded, dataset, model.stem, source))
     if json:

@@ -3,21 +3,25 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from fuzzynose.cli import lamda_options as lamda
-from fuzzynose.cli import recipe
-from fuzzynose.cli.options import AsJson, DataPaths, Encoding, RigPath
+from fuzzynose.cli.groups import option_group
+from fuzzynose.cli.lamda_options import LamdaOptions
+from fuzzynose.cli.options import AsJson, DataPaths, RigPath
 from fuzzynose.cli.output import note, print_json, progress
+from fuzzynose.cli.recipe import build_recipe, read_inputs
 from fuzzynose.cli.scores import as_json, print_evaluation, print_table
 from fuzzynose.errors import InputError
 from fuzzynose.text import printable
 from fuzzynose.training.choices import DEFAULT_FALSE_REJECTION, WITH_CLIMATE, FeatureChoice, ModelChoice
 
 if TYPE_CHECKING:
+    from fuzzynose.data.dataset import Recipe
     from fuzzynose.model.file import Model
 
 _TOO_FEW = "There are too few rows to hold any out for scoring."
 
 
+@option_group("recipe", build_recipe)
+@option_group("options", LamdaOptions)
 def command(
     data: DataPaths,
     output: Annotated[
@@ -42,51 +46,20 @@ def command(
         float, typer.Option(metavar="0..1", help="The share of known smells' readings to call unknown.")
     ] = DEFAULT_FALSE_REJECTION,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Of the random choices.")] = 0,
-    label_column: recipe.LabelColumn = None,
-    label_from: recipe.LabelFrom = None,
-    label_pattern: recipe.LabelPattern = None,
-    recording_column: recipe.RecordingColumn = None,
-    columns: recipe.Columns = None,
-    period: recipe.Period = None,
-    units: recipe.Units = None,
-    qualitative: recipe.Qualitative = None,
-    rows: recipe.Rows = None,
-    adequacy: lamda.Adequacy = None,
-    connective: lamda.Connective = None,
-    exigency: lamda.Exigency = None,
-    limit: lamda.Limit = None,
-    sigma: lamda.Sigma = None,
-    confidence_interval: lamda.ConfidenceInterval = None,
-    widen: lamda.Widen = False,
-    similarity: lamda.Similarity = None,
-    keep_features: lamda.KeepFeatures = None,
-    min_weight: lamda.MinWeight = None,
-    encoding: Encoding = None,
+    *,
+    recipe: "Recipe",
+    options: LamdaOptions,
     json: AsJson = False,
 ) -> None:
     """Fit the best model for a board, and score it on recordings that it has not seen."""
     from dataclasses import replace
 
     from fuzzynose.cli.lamda_parameters import lamda_parameters
-    from fuzzynose.data.reading import read_dataset
-    from fuzzynose.data.suspects import leave_out_suspects
     from fuzzynose.files import require_replaceable
     from fuzzynose.model.file import MARKER
     from fuzzynose.rig.file import find_rig
     from fuzzynose.training.settings import Settings
 
-    options = lamda.LamdaOptions(
-        adequacy,
-        connective,
-        exigency,
-        limit,
-        sigma,
-        confidence_interval,
-        widen,
-        similarity,
-        keep_features,
-        min_weight,
-    )
     if options.is_given and model not in ("auto", "lamda"):
         raise InputError(
             f"--model {model}: --adequacy and the like are for LAMDA. Drop them, or use --model lamda."
@@ -104,23 +77,7 @@ def command(
         seed=seed,
     )
     require_replaceable(output, MARKER)
-    request = recipe.build_recipe(
-        label_column=label_column,
-        label_from=label_from,
-        label_pattern=label_pattern,
-        recording_column=recording_column,
-        columns=columns,
-        period=period,
-        units=units,
-        qualitative=qualitative,
-        encoding=encoding,
-        rows=rows,
-    )
-    dataset = read_dataset(data, request.model_copy(update={"with_climate": features in WITH_CLIMATE}))
-    if not columns:
-        dataset = leave_out_suspects(dataset)
-    for line in dataset.notes:
-        note(line)
+    dataset = read_inputs(data, recipe.model_copy(update={"with_climate": features in WITH_CLIMATE}))
     parameters, dataset = lamda_parameters(options, dataset)
 
     from fuzzynose.training.train import train  # slow to load, so only once the input is known to be good
@@ -136,11 +93,9 @@ def _report(model: "Model", path: Path, json: bool) -> None:
 
     program, evaluation = model.program, model.evaluation
     size = estimate(program, "size")
-    for line in evaluation.remarks if evaluation else [_TOO_FEW]:
-        note(line)
+    note(*(evaluation.remarks if evaluation else [_TOO_FEW]))
     if json:
-        for line in evaluation.cautions if evaluation else ():
-            note(line)
+        note(*(evaluation.cautions if evaluation else ()))
         print_json(
             {
                 **(

@@ -23,8 +23,7 @@ def command(
     require_replaceable(output, MARKER)
     old = Model.load(model)
     dataset = old.read(data, labelled=True, encoding=encoding)
-    for line in dataset.notes:
-        note(line)
+    note(*dataset.notes)
     new, rows = updated(old, dataset)
     new.save(output)
     if unused := len(dataset.labels) - rows:

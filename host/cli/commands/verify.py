@@ -26,8 +26,7 @@ def command(
 
     loaded = Model.load(model)
     dataset, program = loaded.read(data, encoding=encoding), loaded.program
-    for line in dataset.notes:
-        note(line)
+    note(*dataset.notes)
     with (
         connect(port, program, load_rig(rig) if rig else None, optimize) as board,
         progress("Verifying") as advance,
