@@ -1,14 +1,16 @@
 """What the page's SVG plots share: rulers, lines and the classes' colours."""
 
+import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
-from matplotlib.ticker import LogLocator, MaxNLocator
 from numpy.typing import ArrayLike, NDArray
 
 _PALETTE = ("#3a78c9", "#ee8a1f", "#2f9e6e", "#d6497a", "#8a5fd0", "#b59a12", "#1fb1c4", "#96603d")
 _GOLDEN_ANGLE = 137.508
+_ROUNDING = 1e-9  # of a step: a tick this far past an end of the ruler is at that end
 
 
 @dataclass(frozen=True)
@@ -40,11 +42,27 @@ class Ruler:
     def ticks(self) -> list[tuple[float, float]]:
         """Round values, each with its pixel."""
         steps = max(2, round(abs(self.end - self.start) / 65))
-        locator = (
-            LogLocator(numticks=steps + 2) if self.logarithmic else MaxNLocator(steps, steps=[1, 2, 5, 10])
-        )
-        values = locator.tick_values(self.low, self.high)
-        return [(float(v) + 0.0, float(self(v))) for v in values if self.low <= v <= self.high]
+        values = (_powers_of_ten if self.logarithmic else _round_values)(self.low, self.high, steps)
+        return [(value, float(self(value))) for value in values]
+
+
+def _round_values(low: float, high: float, steps: int) -> list[float]:
+    """Multiples of 1, 2 or 5 times a power of ten: at least two, and about `steps` intervals at most."""
+    if high <= low:
+        return [low]
+    least = (high - low) / steps
+    sizes = [factor * 10.0 ** math.floor(math.log10(least)) for factor in (10, 5, 2, 1, 0.5)]
+    for size, finer in pairwise([*sizes, 0]):
+        multiples = range(math.ceil(low / size - _ROUNDING), math.floor(high / size + _ROUNDING) + 1)
+        if finer < least and len(multiples) > 1:
+            break
+    return [multiple * size for multiple in multiples]
+
+
+def _powers_of_ten(low: float, high: float, steps: int) -> list[float]:
+    """Evenly spaced ones, `steps` + 2 at most."""
+    exponents = range(math.ceil(math.log10(low)), math.floor(math.log10(high)) + 1)
+    return [10.0**exponent for exponent in exponents[:: 1 + max(len(exponents) - 1, 0) // (steps + 2)]]
 
 
 def line(xs: ArrayLike, ys: ArrayLike) -> str:
