@@ -138,6 +138,22 @@ def test_validation_errors_are_those_of_trees_fitted_at_each_size():
     assert len(errors) == 8
 
 
+@pytest.mark.parametrize(
+    "setting",
+    [{"n_trees": 0}, {"max_leaves": 1}, {"max_depth": 2.5}, {"min_samples_leaf": None}, {"bands": "no"}],
+)
+def test_bad_parameters_are_named(setting):
+    ((name, value),) = setting.items()
+    with pytest.raises(ValueError, match=f"{name}: is {value!r}"):
+        FuzzyForestClassifier(**setting).fit(*smells(50))
+
+
+@pytest.mark.parametrize("weights", [0, -1, np.nan, np.ones(49), np.ones((50, 1))])
+def test_bad_weights_are_refused(weights):
+    with pytest.raises(ValueError, match="sample_weight"):
+        FGDTClassifier().fit(*smells(50), sample_weight=weights)
+
+
 def test_pruning_needs_two_recordings():
     with pytest.raises(ValueError, match="prune=False"):
         FGDTClassifier(prune=True).fit(*smells(50), groups=np.zeros(50))

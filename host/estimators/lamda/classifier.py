@@ -1,20 +1,21 @@
 """LAMDA as a scikit-learn classifier."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fuzzynose.codegen.lamda.adequacy import Adequacy, Connective, Floats, aggregate, membas_weights
 from fuzzynose.codegen.lamda.tally import Labels, Tally
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.checks import check_choice, check_count, check_fractions, row_weights
 from fuzzynose.estimators.lamda.columns import Key, as_numbers, words_of
-from fuzzynose.estimators.lamda.settings import Similarity, check_settings, empty_tallies, text_categories
+from fuzzynose.estimators.lamda.settings import Similarity, empty_tallies, text_categories
 
 _BLOCK_CELLS = 1 << 18  # marginal adequacies held at a time
 _MEMBAS_CELLS = 1 << 22  # `fit` weighs features on evenly spaced rows that have this many
@@ -145,7 +146,7 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         if not np.isin(y, self.classes_).all():
             raise InputError("y: has classes that the model does not know. Leave their rows out.")
         labels = np.searchsorted(self.classes_, np.asarray(y))
-        return self._membas(values, labels, _check_sample_weight(sample_weight, values))
+        return self._membas(values, labels, row_weights(sample_weight, len(values)))
 
     @property
     def _names(self) -> list[str]:
@@ -159,16 +160,12 @@ class LAMDAClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         sample_weight: ArrayLike | None,
         reset: bool,
     ) -> Self:
-        check_settings(
-            self.connective, exigency=self.exigency, limit=self.limit, min_weight=self.min_weight or 0
-        )
-        if self.max_features is not None and self.max_features < 1:
-            raise InputError(f"max_features: is {self.max_features}. Keep at least 1.")
+        check_choice("connective", self.connective, get_args(Connective))
+        check_fractions(exigency=self.exigency, limit=self.limit, min_weight=self.min_weight or 0)
+        check_count("max_features", self.max_features, optional=True)
         table, targets = validate_data(self, _cells(X), y, reset=reset, dtype=None, ensure_all_finite=False)
         check_classification_targets(targets)
-        weights = _check_sample_weight(sample_weight, table, dtype=np.float64, ensure_non_negative=True)
-        if not weights.any():
-            raise InputError("sample_weight: every weight is zero. Give some row a weight.")
+        weights = row_weights(sample_weight, len(table))
         if not weights.all():
             table, targets, weights = table[weights > 0], targets[weights > 0], weights[weights > 0]
         if reset:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClusterMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from fuzzynose.codegen.lamda.adequacy import (
     MIN_WIDTH,
@@ -19,7 +19,7 @@ from fuzzynose.codegen.lamda.adequacy import (
     marginal,
 )
 from fuzzynose.errors import InputError
-from fuzzynose.estimators.lamda.settings import check_choice, check_settings
+from fuzzynose.estimators.checks import check_choice, check_count, check_fractions, row_weights
 from fuzzynose.limits import MAX_CLASSES
 
 NO_CLUSTER = -1
@@ -89,11 +89,11 @@ class LAMDAClusterer(ClusterMixin, BaseEstimator):  # type: ignore[misc]
 
     def _learn(self, X: ArrayLike, sample_weight: ArrayLike | None, reset: bool) -> Self:
         check_choice("adequacy", self.adequacy, get_args(NumericAdequacy))
-        check_settings(self.connective, exigency=self.exigency, width=self.width)
-        if self.max_clusters < 1:
-            raise InputError(f"max_clusters: is {self.max_clusters}. Allow at least 1.")
+        check_choice("connective", self.connective, get_args(Connective))
+        check_fractions(exigency=self.exigency, width=self.width)
+        check_count("max_clusters", self.max_clusters)
         values = validate_data(self, X, reset=reset, dtype=np.float64, ensure_all_finite="allow-nan")
-        weights = _check_sample_weight(sample_weight, values, ensure_non_negative=True)
+        weights = row_weights(sample_weight, len(values))
         if reset:
             self._start(values[weights > 0])
         self.labels_ = np.full(len(values), NO_CLUSTER)

@@ -1,4 +1,4 @@
-"""Checks the LAMDA estimators' parameters, and turns them into an empty tally for each feature."""
+"""Turns LAMDAClassifier's per-column parameters into an empty tally for each feature."""
 
 from collections.abc import Mapping, Sequence
 from numbers import Real
@@ -6,30 +6,15 @@ from typing import Any, get_args
 
 from numpy.typing import NDArray
 
-from fuzzynose.codegen.lamda.adequacy import HALF_WIDTH_PER_SIGMA, Adequacy, Connective
+from fuzzynose.codegen.lamda.adequacy import HALF_WIDTH_PER_SIGMA, Adequacy
 from fuzzynose.codegen.lamda.tally import CategoryTally, NumericTally, Tally
 from fuzzynose.data.names import interval_pairs
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.checks import check_choice, check_fractions
 from fuzzynose.estimators.lamda.columns import by_column, is_text, position_of, words_of
 
 Similarity = Mapping[tuple[str, str], float] | Mapping[tuple[float, float], float]
 Parameters = Mapping[str, Any]
-
-
-def check_choice(parameter: str, value: object, choices: Sequence[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{parameter}: is {value!r}. Use one of {', '.join(choices)}.")
-
-
-def check_settings(connective: object, **fractions: object) -> None:
-    check_choice("connective", connective, get_args(Connective))
-    for parameter, value in fractions.items():
-        _check_fraction(parameter, value)
-
-
-def _check_fraction(parameter: str, value: object) -> None:
-    if not (isinstance(value, Real) and 0 <= float(value) <= 1):
-        raise InputError(f"{parameter}: is {value!r}. Use a number from 0 to 1.")
 
 
 def text_categories(
@@ -113,7 +98,7 @@ def _similarities(
     found: dict[tuple[float, float], float] = {}
     for pair, value in similarity.items():
         place = f"similarity of {pair} in column {name}"
-        _check_fraction(place, value)
+        check_fractions(**{place: value})
         one, other = sorted(words.index(str(end)) if words else float(end) for end in pair)
         if found.setdefault((one, other), 1 if one == other else value) != value:
             raise InputError(f"{place}: is {value}. Use the same both ways, and 1 for a category and itself.")

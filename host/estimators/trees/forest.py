@@ -1,14 +1,13 @@
 """An ensemble of granular trees."""
 
-from numbers import Integral
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.tree import ExtraTreeClassifier
 from sklearn.utils import check_random_state
-from sklearn.utils._param_validation import Interval
 
+from fuzzynose.estimators.checks import check_count
 from fuzzynose.estimators.trees.granular import GranularClassifier
 
 
@@ -27,11 +26,6 @@ class FuzzyForestClassifier(GranularClassifier):
     bands : whether the medium granule is on offer, besides low and high. A band costs the board two
         comparisons, and in a forest it bought no accuracy on held-out recordings
     """
-
-    _parameter_constraints: ClassVar[dict[str, list[object]]] = {
-        **GranularClassifier._parameter_constraints,
-        "n_trees": [Interval(Integral, 1, None, closed="left")],
-    }
 
     def __init__(
         self,
@@ -55,6 +49,7 @@ class FuzzyForestClassifier(GranularClassifier):
         self.random_state = random_state
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        check_count("n_trees", self.n_trees)
         readings, classes, weights = self._fit_granules(X, y, sample_weight)
         table = self.axes_.project(readings)
         seeds = check_random_state(self.random_state).randint(np.iinfo(np.int32).max, size=self.n_trees)

@@ -6,17 +6,16 @@ in the same ways, and no rows merge where a membership is flat or underflows flo
 """
 
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Any, ClassVar, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.tree import DecisionTreeClassifier
-from sklearn.utils._param_validation import Interval
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
 
+from fuzzynose.estimators.checks import check_count, check_flag, row_weights
 from fuzzynose.estimators.trees.granulator import FuzzyGranulator, row_blocks, weighted_rows
 from fuzzynose.estimators.trees.nodes import Nodes
 
@@ -82,13 +81,9 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     trees_ : the trees over `axes_`, whose classes are positions in `classes_`
     """
 
-    _parameter_constraints: ClassVar[dict[str, list[object]]] = {
-        "max_leaves": [Interval(Integral, 2, None, closed="left"), None],
-        "max_depth": [Interval(Integral, 1, None, closed="left"), None],
-        "min_samples_leaf": [Interval(Integral, 1, None, closed="left")],
-        "bands": ["boolean"],
-    }
-
+    max_leaves: int | None
+    max_depth: int | None
+    min_samples_leaf: int
     bands: bool
     trees_: list[Nodes]
 
@@ -123,10 +118,13 @@ class GranularClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
     ) -> tuple[NDArray[Any], NDArray[np.intp], NDArray[np.float64]]:
         """Returns the checked readings, class indices and weights."""
-        self._validate_params()
+        check_count("max_leaves", self.max_leaves, 2, optional=True)
+        check_count("max_depth", self.max_depth, optional=True)
+        check_count("min_samples_leaf", self.min_samples_leaf)
+        check_flag("bands", self.bands)
         readings, labels = validate_data(self, X, y, dtype=[np.float64, np.float32])
         check_classification_targets(labels)
-        weights = _check_sample_weight(sample_weight, readings, dtype=np.float64)
+        weights = row_weights(sample_weight, len(readings))
         self.classes_, indices = np.unique(labels, return_inverse=True)
         self.granulator_ = FuzzyGranulator().fit(readings, sample_weight=weights)
         self.axes_ = Axes.over(weighted_rows(readings, weights), self.granulator_, self.bands)

@@ -5,7 +5,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, OneToOneFeatureMixin, TransformerMixin
-from sklearn.utils.validation import _check_sample_weight, check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from fuzzynose.estimators.checks import row_weights
 
 GRANULES = ("low", "medium", "high")
 
@@ -26,9 +28,7 @@ class FuzzyGranulator(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):  #
     def fit(self, X: ArrayLike, y: object = None, sample_weight: ArrayLike | None = None) -> Self:
         """Rows of zero weight take no part."""
         readings = validate_data(self, X, dtype=[np.float64, np.float32])
-        weights = _check_sample_weight(sample_weight, readings, dtype=np.float64, ensure_non_negative=True)
-        if not weights.any():
-            raise ValueError("Every sample weight is zero; give at least one row a positive weight.")
+        weights = row_weights(sample_weight, len(readings))
         readings, weights = weighted_rows(readings, weights), weighted_rows(weights, weights)
         shares = weights / weights.sum()
         low, high = readings.min(axis=0).astype(np.float64), readings.max(axis=0).astype(np.float64)
