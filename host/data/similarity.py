@@ -7,6 +7,7 @@ from pathlib import Path
 from fuzzynose.data.cells import parse_number
 from fuzzynose.data.dataset import Column
 from fuzzynose.data.files import TextFile
+from fuzzynose.data.importers.delimited import sniff
 from fuzzynose.data.names import tidy
 from fuzzynose.data.roles import find_column
 from fuzzynose.data.tally import listed
@@ -23,11 +24,12 @@ def read_similarity(
     An empty cell is 0, unless its mirror image has a value.
     """
     lines = list(TextFile.open(path).lines())
+    reader = csv.reader(lines, delimiter=sniff(lines[:1])[0], skipinitialspace=True)
     try:
-        dialect = csv.Sniffer().sniff(lines[0], ",;\t")
-        (name, *headings), *rows = ([tidy(cell) for cell in row] for row in csv.reader(lines, dialect))
-    except (csv.Error, IndexError) as error:
+        (name, first, *others), *rows = ([tidy(cell) for cell in row] for row in reader)
+    except (csv.Error, ValueError) as error:
         raise InputError(f"{path}: is not a matrix. {_EXAMPLE}") from error
+    headings = [first, *others]
     names = [column.name for column in columns]
     if (place := find_column(name, names)) is None:
         raise InputError(f'{path}: its first cell, "{name}", must name one of {listed(names)}. {_EXAMPLE}')

@@ -281,3 +281,12 @@ def test_a_point_that_may_mark_thousands_is_pointed_out(read, last, is_in_doubt)
     )
     for notes in (read(plain).notes, read(f"entity_id;state;last_changed\n{history}").notes):
         assert any("such as 9.003 was read as a decimal point" in note for note in notes) == is_in_doubt
+
+
+@pytest.mark.parametrize(
+    "row",
+    ["{0},5;\t{0}7;\tair", "{0},5\t|\t{0}7\t|\tair", "{0},5 {0}7 air", "{0},5\t{0}7\tair;dry"],
+)
+def test_the_delimiter_is_the_mark_that_leaves_numbers(read, row):
+    dataset = read("".join(f"{row.format(n)}\n" for n in (3, 9, 4, 8)), labelled=False)
+    assert dataset.values[:, :2].tolist() == [[3.5, 37], [9.5, 97], [4.5, 47], [8.5, 87]]

@@ -3,11 +3,10 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
-
-import clevercsv
 
 from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
@@ -28,7 +27,7 @@ def open_delimited(file: TextFile, head: list[str]) -> list[Sheet]:
     lines = [split_stamp(line)[1] for line in head]
     is_record = any(line.lstrip('"').startswith(TIME) for line in head)  # since edited, or saved again
     head = list(map(_without_guards, head)) if is_record else head
-    delimiter, ending = _sniff(lines)
+    delimiter, ending = sniff(lines)
     split = partial(_split_delimited, path, delimiter, is_stamped)
     rows = split(1, _without_ending("\n".join(head) + "\n", ending), strict=False)[1]
     structure = find_structure(str(path), rows, delimiter)
@@ -54,8 +53,8 @@ def _without_guards(text: str) -> str:
     return re.sub(r"""([,;\t]"?)'(?='*[=+@-])""", r"\1", text) if "'" in text else text
 
 
-def _sniff(lines: Sequence[str]) -> tuple[str, str]:
-    """The delimiter, and what ends each row, in the last of these lines: the least likely to be titles."""
+def sniff(lines: Sequence[str]) -> tuple[str, str]:
+    """The delimiter and the row terminator ("" if none), from the last lines: the first may be titles."""
     filled = [line.strip(" ")[:2000] for line in lines if line.strip()]
     sample = ([line for line in filled if re.search(r"\d", line)] or filled)[-_SNIFFED_LINES:]
     sample = [_QUOTED.sub('"text"', line) for line in sample]
@@ -80,8 +79,17 @@ def _delimiter(sample: Sequence[str]) -> str:
         "," in w and kind_of(w) is not CellType.NUMBER for w in sample[0].split()
     ):
         return ","
-    dialect = clevercsv.Sniffer().sniff("\n".join(sample), delimiters=offered) if len(offered) > 1 else None
-    return dialect.delimiter if dialect and dialect.delimiter else (offered or ",")[0]
+    return max(offered, key=partial(_merit, sample), default=",")
+
+
+def _merit(sample: Sequence[str], mark: str) -> tuple[int, float, bool]:
+    """Ranks a delimiter by its rows of equal width, then by its share of cells that are not text.
+
+    In a tie, tabs that follow another delimiter are padding.
+    """
+    rows = [line.split(mark) for line in sample]
+    is_value = [kind_of(cell) is not CellType.TEXT for row in rows for cell in row]
+    return max(Counter(map(len, rows)).values()), sum(is_value) / len(is_value), f"{mark}\t" in sample[0]
 
 
 def _split_delimited(
