@@ -10,6 +10,8 @@ import benchmarks.cases
 from benchmarks.datasets import DEFAULT_FOLDER, DataFolder
 from benchmarks.page import write_page
 from benchmarks.results import BASELINE, Results, run_case, tool_versions
+from benchmarks.stored import Models
+from fuzzynose.errors import InputError
 from fuzzynose.files import write_atomic
 
 
@@ -17,26 +19,33 @@ def main(
     only: Annotated[
         list[str] | None, typer.Option(help="A module of benchmarks/cases. Default: all.")
     ] = None,
-    check: Annotated[bool, typer.Option("--check", help="Write nothing; fail if a cost has risen.")] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Measure the stored models; fail if a cost has risen.")
+    ] = False,
     data: DataFolder = DEFAULT_FOLDER,
 ) -> None:
-    """Write docs/benchmarks.md and the baseline. A wrong answer or a missed target is a failure."""
+    """Refit the models, and write them, the baseline and docs/benchmarks.md.
+
+    A wrong answer or a missed target is a failure.
+    """
     modules = [module.name for module in pkgutil.iter_modules(benchmarks.cases.__path__)]
     if unknown := set(only or ()) - set(modules):
         raise typer.BadParameter(f"no {unknown.pop()}; choose from {', '.join(modules)}", param_hint="--only")
     baseline = Results.model_validate_json(BASELINE.read_bytes())
     measured = Results(tools=tool_versions())
     faults = []
-    for module in only or modules:
+    models = {module: Models(module, refit=not check) for module in only or modules}
+    for module in models:
         measured.modules[module] = {}
-        for case in import_module(f"benchmarks.cases.{module}").cases(data):
+        for case in import_module(f"benchmarks.cases.{module}").cases(data, models[module]):
             print(case.title, flush=True)
-            result = measured.modules[module][case.title] = run_case(case, with_extras=not check)
             before = baseline.modules.get(module, {}).get(case.title) if check else None
-            if check and (before is None or not result.rows.keys() <= before.rows.keys()):
+            if check and (before is None or any(entry.name not in before.rows for entry in case.entries)):
                 faults.append(
                     f"{case.title}: is not in the baseline; run python -m benchmarks --only {module}"
                 )
+                continue
+            result = measured.modules[module][case.title] = run_case(case, before)
             faults += [f"{case.title}: {fault}" for fault in result.faults(before)]
             for name, row in result.rows.items():
                 cost = (
@@ -47,6 +56,8 @@ def main(
                 print(f"  {name:<44}{cost}")
 
     if not check:
+        for fitted in models.values():
+            fitted.save()
         kept = Results.model_validate_json(BASELINE.read_bytes()).modules | measured.modules
         measured.modules = {
             module: kept[module] for module in sorted(modules, reverse=True) if module in kept
@@ -63,4 +74,7 @@ def main(
 if __name__ == "__main__":
     app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
     app.command()(main)
-    app()
+    try:
+        app()
+    except InputError as error:
+        raise SystemExit(str(error)) from None

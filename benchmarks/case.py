@@ -31,6 +31,14 @@ class Entry:
 
 
 @dataclass(frozen=True)
+class Peer:
+    """Another tool's entry that a target names. --check takes its figures from the baseline."""
+
+    name: str
+    entry: Callable[[str], Entry]  # given the name; it may fit models
+
+
+@dataclass(frozen=True)
 class Target:
     """On AVR, `metric` of `entry` is at most this share of the peer's or, with no peer, at most this much."""
 
@@ -43,9 +51,9 @@ class Target:
 @dataclass(frozen=True)
 class Case:
     title: str
-    entries: Sequence[Entry]
+    entries: Sequence[Entry | Peer]
     targets: Sequence[Target] = ()
-    extras: Callable[[], Iterable[Entry]] = tuple  # peers that no target names; --check leaves them out
+    extras: Callable[[], Iterable[Entry]] = tuple  # no target names them; --check leaves them out
     binding: bool = True  # False if a missed target is published, and is not a failure
 
 

@@ -4,17 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import numpy as np
 import typer
 from numpy.typing import NDArray
+from sklearn.base import clone
 
 from fuzzynose.codegen.integers import Int16Array
-from fuzzynose.codegen.program import encode
+from fuzzynose.codegen.program import Program, encode
 from fuzzynose.data.dataset import Column, Dataset, LabelSource, Recipe
 from fuzzynose.data.reading import read_dataset
 from fuzzynose.model.channels import fit_channels
+from fuzzynose.model.export import program_of
 
 SAMPLE_ROWS = 500
 _HUERTA_FILE = Path("huerta", "huerta_1min.csv")
@@ -40,6 +42,13 @@ class Table:
     def sample(self) -> Int16Array:
         """The rows to time: evenly spaced training rows."""
         return self.rows[self.sample_indices]
+
+    def fit(self, estimator: Any) -> Any:
+        return clone(estimator).fit(self.rows, self.labels)
+
+    def program(self, estimator: Any) -> Program:
+        """Fits one of our estimators, and lowers it."""
+        return program_of(self.fit(estimator), self.rows, None, None)
 
 
 @cache

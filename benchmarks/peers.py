@@ -1,19 +1,16 @@
-"""scikit-learn's trees as the other converters export them."""
+"""scikit-learn's trees as the other converters export them.
+
+Each converter is imported where it is used, so that --check runs even if one of them no longer loads.
+"""
 
 from pathlib import Path
 from typing import Any
 
-import m2cgen
 import numpy as np
-from micromlgen.decisiontreeclassifier import port_decisiontree
-from micromlgen.randomforestclassifier import port_randomforest
 from numpy.typing import NDArray
 
 from benchmarks.case import Entry
 from fuzzynose.estimators.trees.granulator import FuzzyGranulator
-
-with np.errstate():  # importing emlearn makes NumPy raise on every underflow, everywhere
-    import emlearn
 
 EMLEARN_TABLE_CLASSES = 30  # the most that its table form takes
 
@@ -53,12 +50,15 @@ def _entry(
     return Entry(name, sources, more.pop("include", "peer.h"), call, rows, expected, exact=False, **more)
 
 
+def _emlearn() -> Any:
+    with np.errstate():  # importing emlearn makes NumPy raise on every underflow, everywhere
+        import emlearn
+    return emlearn
+
+
 def _emlearn_header(estimator: Any, dtype: str, method: str = "inline") -> dict[str, str]:
-    return {
-        "peer.h": emlearn.convert(estimator, method=method, dtype=dtype).save(
-            name="peer", include_proba=False
-        )
-    }
+    converted = _emlearn().convert(estimator, method=method, dtype=dtype)
+    return {"peer.h": converted.save(name="peer", include_proba=False)}
 
 
 def emlearn_inline(name: str, estimator: Any, rows: NDArray[Any], function: str = "predict") -> Entry:
@@ -69,7 +69,7 @@ def emlearn_inline(name: str, estimator: Any, rows: NDArray[Any], function: str 
 
 def emlearn_table(name: str, estimator: Any, rows: NDArray[Any]) -> Entry:
     """Its "loadable" form, which an AVR holds in RAM."""
-    headers = {path.name: path.read_text("utf-8") for path in Path(emlearn.includedir).glob("eml_*.h")}
+    headers = {path.name: path.read_text("utf-8") for path in Path(_emlearn().includedir).glob("eml_*.h")}
     sources = headers | _emlearn_header(estimator, "int16_t", "loadable")
     call = f"peer_predict(row, {rows.shape[1]})"
     return _entry(name, sources, call, rows, estimator.predict(rows), rv32=False)
@@ -89,6 +89,8 @@ def emlearn_on_granules(name: str, granulator: FuzzyGranulator, estimator: Any, 
 
 def m2cgen_entry(name: str, estimator: Any, rows: NDArray[Any]) -> Entry:
     """With float for double, as it is on AVR anyway."""
+    import m2cgen
+
     sources = {
         "peer.h": m2cgen.export_to_c(estimator).replace("double", "float"),
         "string.h": "#define memcpy __builtin_memcpy\n",  # RV32 is built with no C library
@@ -98,6 +100,9 @@ def m2cgen_entry(name: str, estimator: Any, rows: NDArray[Any]) -> Entry:
 
 
 def micromlgen_entry(name: str, estimator: Any, rows: NDArray[Any]) -> Entry:
+    from micromlgen.decisiontreeclassifier import port_decisiontree
+    from micromlgen.randomforestclassifier import port_randomforest
+
     port = port_randomforest if hasattr(estimator, "estimators_") else port_decisiontree
     sources = {"peer.h": port(estimator, classname="Peer"), "cstdarg": ""}  # avr-g++ has no such header
     call, floats = "Eloquent::ML::Port::Peer().predict(row)", rows.astype(np.float32)

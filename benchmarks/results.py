@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import BaseModel
 
-from benchmarks.case import Case, Target
+from benchmarks.case import Case, Peer, Target
 from benchmarks.measure import Cost, measure
 from fuzzynose.project import tools
 
@@ -58,9 +58,15 @@ class Results(BaseModel):
     modules: dict[str, dict[str, Result]] = {}  # by module of benchmarks.cases, and then by title
 
 
-def run_case(case: Case, with_extras: bool) -> Result:
+def run_case(case: Case, baseline: Result | None = None) -> Result:
+    """With a `baseline`, the extras are left out and the peers' figures are copied from it."""
     rows = {}
-    for entry in (*case.entries, *(case.extras() if with_extras else ())):
+    for entry in (*case.entries, *(() if baseline else case.extras())):
+        if isinstance(entry, Peer):
+            if baseline:
+                rows[entry.name] = baseline.rows[entry.name]
+                continue
+            entry = entry.entry(entry.name)
         avr = measure(entry, "mega")
         rows[entry.name] = Row(
             exact=entry.exact, avr=avr, rv32=measure(entry, "rv32") if avr and entry.rv32 else None

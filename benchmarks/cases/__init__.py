@@ -1,1 +1,1 @@
-"""One module for each family of benchmarks. Each has `cases(data: Path) -> Iterator[Case]`."""
+"""A module for each family of benchmarks, with `cases(data: Path, models: Models) -> Iterator[Case]`."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from string import Template
 
@@ -9,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks import datasets
-from benchmarks.case import Case, Entry, Target, library_entry, library_sources
+from benchmarks.case import Case, Entry, Peer, Target, library_entry, library_sources
 from benchmarks.datasets import Table
+from benchmarks.stored import Models
 from fuzzynose.codegen.integers import Int16Array
 from fuzzynose.codegen.lamda.adequacy import MIN_RHO, MIN_WIDTH
 from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.codegen.lamda.tally import NumericPrototypes
+from fuzzynose.codegen.program import Program
 from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
-from fuzzynose.model.export import program_of
 
 _TIMED_ROWS = 100  # floating point is slow to simulate
 _WINDOW = 5  # rows whose least and greatest values make a sample's interval
@@ -82,15 +84,16 @@ static uint8_t float_classify(const int16_t *row)
 """)
 
 
-def cases(data: Path) -> Iterator[Case]:
-    yield _case(datasets.huerta(data), with_sizes=True)
+def cases(data: Path, models: Models) -> Iterator[Case]:
+    yield _case(datasets.huerta(data), models, with_sizes=True)
     for table in datasets.smellnet(data), datasets.coffee(data), datasets.three_places(data):
-        yield _case(table, with_sizes=False)
+        yield _case(table, models, with_sizes=False)
 
 
-def _case(table: Table, with_sizes: bool) -> Case:
+def _case(table: Table, models: Models, with_sizes: bool) -> Case:
     pairs = [(2 * column, 2 * column + 1) for column in range(table.rows.shape[1])]
-    entries, extras, targets = [], [], []
+    entries: list[Entry | Peer] = []
+    programs, extras, targets = [], [], []
     for kind, estimator, training, speed_up in (
         ("triangles as wide as the noise", LAMDAClassifier(sigma="steps"), table, 20),
         ("triangles as wide as a class", LAMDAClassifier(), table, 20),
@@ -98,17 +101,19 @@ def _case(table: Table, with_sizes: bool) -> Case:
         ("binomial", LAMDAClassifier("binomial"), table, 100),
         ("Gaussian", LAMDAClassifier("gaussian"), table, 20),
     ):
-        program = program_of(estimator.fit(training.rows, training.labels), training.rows, None, None)
+        program = models.program(f"{kind}, {table.name}", partial(training.program, estimator))
+        programs.append(program)
         rows = _timed(training)
         ours, peer = f"{kind}: fuzzynose speed", f"{kind}: plain float C"
-        entries += [library_entry(ours, program, "speed", rows), _float_entry(peer, estimator, rows)]
+        entries.append(library_entry(ours, program, "speed", rows))
+        entries.append(Peer(peer, partial(_float_entry, estimator, training)))
         targets.append(Target(ours, "cycles", 1 / speed_up, peer))
         if with_sizes:
             with_slots = program.classifier.model_copy(update={"lesson_slots": 4})
             teachable = program.model_copy(update={"classifier": with_slots})
             extras.append(library_entry(f"{kind}: fuzzynose size", program, "size", rows))
             extras.append(library_entry(f"{kind}: fuzzynose size, teachable", teachable, "size", rows))
-    entries.append(_widths_as_an_argument(table))
+    entries.append(_widths_as_an_argument(programs[0], table))
     targets.append(Target(entries[-1].name, "cycles", 1 / 8, "a width with each sample: plain float C"))
     return Case(f"LAMDA, {table.name}", entries, targets, lambda: extras)
 
@@ -123,10 +128,9 @@ def _as_intervals(table: Table) -> Table:
     return replace(table, rows=ends.reshape(len(ends), -1), labels=table.labels[_WINDOW - 1 :])
 
 
-def _widths_as_an_argument(table: Table) -> Entry:
-    """A row is the intervals' middles and then their half-widths. Prototypes are as wide as the noise."""
-    estimator = LAMDAClassifier(sigma="steps").fit(table.rows, table.labels)
-    program, sample = program_of(estimator, table.rows, None, None), _timed(_as_intervals(table))
+def _widths_as_an_argument(program: Program, table: Table) -> Entry:
+    """A row is the intervals' middles and then their half-widths."""
+    sample = _timed(_as_intervals(table))
     lows, highs = sample[:, ::2], sample[:, 1::2]
     half_widths = (highs - lows) // 2
     assert isinstance(program.classifier, Lamda)
@@ -140,7 +144,8 @@ def _widths_as_an_argument(table: Table) -> Entry:
     )
 
 
-def _float_entry(name: str, estimator: LAMDAClassifier, rows: Int16Array) -> Entry:
+def _float_entry(unfitted: LAMDAClassifier, table: Table, name: str) -> Entry:
+    estimator, rows = table.fit(unfitted), _timed(table)
     terms = [each for each in estimator.prototypes_.values() if isinstance(each, NumericPrototypes)]
 
     def floats(values: NDArray[np.float64] | list[float]) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.case import Case, Entry, Target, library_sources
+from benchmarks.stored import Models
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.data.reading import read_dataset
 from fuzzynose.project.footprint import best_layout
@@ -24,9 +25,9 @@ static uint8_t step(const int16_t *reading)
 """
 
 
-def cases(data: Path) -> Iterator[Case]:
+def cases(data: Path, models: Models) -> Iterator[Case]:
     dataset = read_dataset([data / "huerta" / "huerta_1min.csv"])
-    program = train(dataset, Settings(board="uno")).program
+    program = models.program("Huerta", lambda: train(dataset, Settings(board="uno")).program)
     layout = best_layout(program, board_named("uno"))
     rows = program.encode(dataset.values[:_ROWS])
     trace = Interpreter(program).run(rows)

@@ -13,12 +13,13 @@ from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks import datasets, peers
-from benchmarks.case import Case, Entry, Target, library_entry
+from benchmarks.case import Case, Entry, Peer, Target, library_entry
 from benchmarks.datasets import Table
+from benchmarks.stored import Models
+from fuzzynose.codegen.program import Program
 from fuzzynose.estimators.trees.fgdt import FGDTClassifier
 from fuzzynose.estimators.trees.forest import FuzzyForestClassifier
 from fuzzynose.estimators.trees.granulator import FuzzyGranulator
-from fuzzynose.model.export import program_of
 
 SPEED, SIZE = "fuzzynose speed", "fuzzynose size"
 EMLEARN, INNER = "emlearn int16", "emlearn int16, tree without its vote"
@@ -42,44 +43,46 @@ FOREST_TARGETS = (
 NO_STATIC_RAM = (Target(SPEED, "ram", 0), Target(SIZE, "ram", 0))
 
 
-def cases(data: Path) -> Iterator[Case]:
+def cases(data: Path, models: Models) -> Iterator[Case]:
     for table, leaves in (
         (datasets.huerta(data), 128),
         (datasets.smellnet(data), 512),
         (datasets.coffee(data), 128),
         (datasets.three_places(data), 128),
     ):
-        yield _tree_case(table, leaves)
-        yield _forest_case(table)
-    for case in (_tree_case(datasets.solvents(data), 128), _forest_case(datasets.solvents(data))):
+        yield _tree_case(table, leaves, models)
+        yield _forest_case(table, models)
+    solvents = datasets.solvents(data)
+    for case in (_tree_case(solvents, 128, models), _forest_case(solvents, models)):
         yield replace(case, binding=False)
 
 
-def _tree_case(table: Table, leaves: int) -> Case:
-    plain = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=leaves, random_state=0)
-    plain.fit(table.rows, table.labels)
-    entries = [
-        *_ours(FGDTClassifier(leaves, random_state=0), table),
-        peers.emlearn_inline(EMLEARN, plain, table.sample),
-        peers.emlearn_inline(INNER, plain, table.sample, "tree_0"),
-    ]
+def _tree_case(table: Table, leaves: int, models: Models) -> Case:
     title = f"Tree of up to {leaves} leaves, {table.name}"
-    return Case(title, entries, TREE_TARGETS + NO_STATIC_RAM, partial(_more_trees, plain, table))
-
-
-def _forest_case(table: Table) -> Case:
-    plain = ExtraTreesClassifier(TREES, criterion="entropy", max_leaf_nodes=FOREST_LEAVES, random_state=0)
-    plain.fit(table.rows, table.labels)
-    entries = [
-        *_ours(FuzzyForestClassifier(TREES, FOREST_LEAVES, random_state=0), table),
-        peers.emlearn_inline(EMLEARN, plain, table.sample),
+    ours = FGDTClassifier(leaves, random_state=0)
+    plain = DecisionTreeClassifier(criterion="entropy", max_leaf_nodes=leaves, random_state=0)
+    entries: list[Entry | Peer] = [
+        *_layouts(models.program(title, partial(table.program, ours)), table),
+        Peer(EMLEARN, lambda name: peers.emlearn_inline(name, table.fit(plain), table.sample)),
+        Peer(INNER, lambda name: peers.emlearn_inline(name, table.fit(plain), table.sample, "tree_0")),
     ]
+    return Case(title, entries, TREE_TARGETS + NO_STATIC_RAM, lambda: _more_trees(table.fit(plain), table))
+
+
+def _forest_case(table: Table, models: Models) -> Case:
     title = f"Forest of {TREES} trees of {FOREST_LEAVES} leaves, {table.name}"
-    return Case(title, entries, FOREST_TARGETS + NO_STATIC_RAM, partial(_more_forests, plain, table))
+    ours = FuzzyForestClassifier(TREES, FOREST_LEAVES, random_state=0)
+    plain = ExtraTreesClassifier(TREES, criterion="entropy", max_leaf_nodes=FOREST_LEAVES, random_state=0)
+    entries: list[Entry | Peer] = [
+        *_layouts(models.program(title, partial(table.program, ours)), table),
+        Peer(EMLEARN, lambda name: peers.emlearn_inline(name, table.fit(plain), table.sample)),
+    ]
+    return Case(
+        title, entries, FOREST_TARGETS + NO_STATIC_RAM, lambda: _more_forests(table.fit(plain), table)
+    )
 
 
-def _ours(estimator: Any, table: Table) -> list[Entry]:
-    program = program_of(estimator.fit(table.rows, table.labels), table.rows, None, None)
+def _layouts(program: Program, table: Table) -> list[Entry]:
     return [
         library_entry(SPEED, program, "speed", table.sample),
         library_entry(SIZE, program, "size", table.sample),
@@ -96,7 +99,8 @@ def _more_trees(plain: Any, table: Table) -> Iterator[Entry]:
 
 
 def _more_forests(plain: Any, table: Table) -> Iterator[Entry]:
-    for entry in _ours(FuzzyForestClassifier(TREES, FOREST_LEAVES, bands=True, random_state=0), table):
+    with_bands = table.program(FuzzyForestClassifier(TREES, FOREST_LEAVES, bands=True, random_state=0))
+    for entry in _layouts(with_bands, table):
         yield replace(entry, name=f"{entry.name}, with bands")
     yield from _more_peers(plain, table)
 
