@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fuzzynose.data import counters, giveaways
+from fuzzynose.data.arrays import Floats, Mask
 from fuzzynose.data.cells import CellType
 from fuzzynose.data.counters import Counting
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.labels import Labels
 from fuzzynose.data.names import climate_quantity, find
-from fuzzynose.data.parts import Part, Words, column_numbers, pieces_of, take_clock, take_ids
+from fuzzynose.data.parts import Part, column_numbers, pieces_of, take_clock, take_ids
 from fuzzynose.data.roles import COUNT, ROW_NUMBER, TIME, find_column
-from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally
 
 _ID = "an id"
@@ -32,41 +31,34 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe, tally: T
         if index not in asked
         and reasons.get(index, COUNT) in (COUNT, ROW_NUMBER)
         and all(find(name, part.roles.names) is not None for part in parts)
-        and not climate_quantity(name, first.sheet.structure.fields[index].unit)
+        and not climate_quantity(name, first.sheet.fields[index].unit)
     ]
     judge = _Judge(parts, labels)
     found = {name: reason for name in free if (reason := judge.reason(name))}
     for name in [name for name, reason in found.items() if reason == giveaways.MAY_BE_BINNED]:
         del found[name]
-        if not recipe.columns and _index(first, name) not in reasons:
+        if not recipe.columns and first.index(name) not in reasons:
             tally.cautions.append(
                 f'The classes are ranges of "{name}" that nearly touch. If the labels were made from that '
                 "column, the accuracy means nothing: leave it out with --columns."
             )
-    nameless = [name for name in free if _index(first, name) not in reasons]
-    sensors = [
-        name for name in nameless if first.table.columns[_index(first, name)].kind is CellType.NUMBER
-    ] or nameless
+    unexplained = [name for name in free if first.index(name) not in reasons]
+    numeric = [name for name in unexplained if first.table.columns[first.index(name)].kind is CellType.NUMBER]
+    sensors = numeric or unexplained
     if not recipe.columns and set(sensors) <= set(found):  # something must be smelling
         found = {name: reason for name, reason in found.items() if name not in sensors}
     clock = next((name for name, reason in found.items() if reason == COUNT), None)
     ids = next((name for name, reason in found.items() if reason == _ID), None)
     for part in parts:
         for name, reason in found.items():
-            part.roles.reasons.setdefault(_index(part, name), reason)
+            part.roles.reasons.setdefault(part.index(name), reason)
         if ids and part.recording_column is None and recipe.is_series is not False:
-            take_ids(part, _index(part, ids), Words.from_cells(part.table.columns[_index(part, ids)]))
+            take_ids(part, part.index(ids), part.words(part.index(ids)))
         if clock and not judge.has_clock:
-            take_clock(part, _index(part, clock), is_named=False)
+            take_clock(part, part.index(clock), is_named=False)
             part.is_row_count |= clock not in judge.even and not part.tick_s
             if not part.is_row_count:
-                part.roles.reasons[_index(part, clock)] = TIME
-
-
-def _index(part: Part, name: str) -> int:
-    index = find(name, part.roles.names)
-    assert index is not None
-    return index
+                part.roles.reasons[part.index(clock)] = TIME
 
 
 class _Judge:
@@ -85,14 +77,14 @@ class _Judge:
         is_long = stretches * _LONG_STRETCH <= len(labels.codes)
         self._is_in_runs = bool(is_long or self.has_clock)
         self.even: set[str] = set()  # the counts whose steps are equal
-        self._is_still_step: NDArray[np.bool_] = in_stretch if is_log and is_long else self._is_within
+        self._is_still_step: Mask = in_stretch if is_log and is_long else self._is_within
 
     def reason(self, name: str) -> str:
         """Why the column is no input; "" if it behaves as one."""
         numbers, labels = column_numbers(self._parts, name), self._codes
         if numbers is None or len(numbers := numbers[self._order]) < 4:
             return ""
-        is_text = self._parts[0].table.columns[_index(self._parts[0], name)].kind is CellType.TEXT
+        is_text = self._parts[0].table.columns[self._parts[0].index(name)].kind is CellType.TEXT
         from_column = self._labels.source == "column"
         if from_column and giveaways.recodes_label(numbers, labels, self._labels.classes, is_text):
             return "duplicates the label"

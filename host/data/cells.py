@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -69,6 +70,12 @@ def parse_stamp(cell: str) -> tuple[str, float] | None:
         return date, math.nan
     hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
     return date, hours * 3600 + int(minute) * 60 + float(second.replace(",", ".") or 0)
+
+
+def parse_stamps(cells: Sequence[str]) -> tuple[Sequence[str], Sequence[float]]:
+    """The dates and the times of day of at least one cell; "" and NaN where a cell is not a time stamp."""
+    dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
+    return dates, clocks
 
 
 def find_stamps(text: str) -> list[tuple[str, float]]:

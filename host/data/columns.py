@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
+from fuzzynose.data.arrays import Floats
 from fuzzynose.data.cells import MISSING, CellType
 from fuzzynose.data.dataset import Column, Recipe
 from fuzzynose.data.names import climate_quantity, find
 from fuzzynose.data.numerals import not_a_number, parse_numbers, without_unit
-from fuzzynose.data.parts import Part, Words
+from fuzzynose.data.parts import Part
 from fuzzynose.data.roles import Roles, find_column
 from fuzzynose.data.spellings import folded, spellings
-from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
@@ -22,12 +21,6 @@ from fuzzynose.limits import MAX_NAME_BYTES, MAX_SENSORS
 MAX_CATEGORIES = 64
 _LEVEL_ROWS = 1000
 _FILTER_CLIMATE = ("temperature", "humidity")
-
-
-@dataclass(frozen=True)
-class Choice:
-    columns: tuple[Column, ...]
-    climate: tuple[Column, ...]  # left out
 
 
 def require_columns(place: str, roles: Roles, recipe: Recipe) -> None:
@@ -51,17 +44,14 @@ def require_columns(place: str, roles: Roles, recipe: Recipe) -> None:
 
 
 def choose_columns(
-    parts: Sequence[Part], recipe: Recipe, uses_label: bool, are_files: bool, tally: Tally
-) -> Choice:
-    """`are_files` says that recordings are given by files, ids or times, where words are not readings."""
-    found: dict[str, tuple[Part, int]] = {}
+    parts: Sequence[Part], recipe: Recipe, uses_label: bool, is_series: bool, tally: Tally
+) -> tuple[tuple[Column, ...], list[Column]]:
+    """The inputs, and the climate columns that are left out. In a series, words are not readings."""
+    found = {name: (parts[0], index) for index, name in enumerate(parts[0].roles.names)}
+    later: dict[str, tuple[Part, int]] = {}
     for part in {part.roles.names: part for part in reversed(parts)}.values():
-        known = list(found)
-        found |= {name: (part, i) for i, name in enumerate(part.roles.names) if find(name, known) is None}
-    first = parts[0].roles.names
-    found = {name: (parts[0], i) for i, name in enumerate(first)} | {
-        name: where for name, where in found.items() if find(name, first) is None
-    }
+        later |= {name: (part, i) for i, name in enumerate(part.roles.names) if find(name, later) is None}
+    found |= {name: where for name, where in later.items() if find(name, found) is None}
     chosen = [_settle(column, parts, recipe, tally) for column in recipe.columns]
     if len({column.name for column in chosen}) < len(chosen):
         raise InputError("--columns names a column twice. Name each once.")
@@ -71,10 +61,10 @@ def choose_columns(
             continue
         if (uses_label and index == part.roles.label) or (name == part.recording_column):
             continue
-        reason = _why_left_out(name, part, index, parts, recipe, are_files)
+        reason = _why_left_out(name, part, index, parts, recipe, is_series)
         quantity = _climate_quantity(part, index)
         if not reason and quantity and not (recipe.with_climate and quantity in _FILTER_CLIMATE):
-            climate.append(Column(name=name, unit=part.sheet.structure.fields[index].unit))
+            climate.append(Column(name=name, unit=part.sheet.fields[index].unit))
             reason = "climate, which can give away the day"
         elif not reason and recipe.columns and not quantity:
             reason = "not asked for"
@@ -91,23 +81,22 @@ def choose_columns(
     tally.note(f"Columns used: {listed((column.name for column in chosen), 40)}.")
     if left and not recipe.is_settled:
         tally.note(f"Columns left out: {reasons}. --columns chooses otherwise.")
-    return Choice(tuple(chosen), tuple(climate))
+    return tuple(chosen), climate
 
 
 def _climate_quantity(part: Part, index: int) -> str | None:
     numbers = part.table.columns[index].numbers[:_LEVEL_ROWS]
     level = float(np.median(known)) if len(known := numbers[~np.isnan(numbers)]) else 0.0
-    return climate_quantity(part.roles.names[index], part.sheet.structure.fields[index].unit, level)
+    return climate_quantity(part.roles.names[index], part.sheet.fields[index].unit, level)
 
 
 def _why_left_out(
-    name: str, part: Part, index: int, parts: Sequence[Part], recipe: Recipe, are_files: bool
+    name: str, part: Part, index: int, parts: Sequence[Part], recipe: Recipe, is_series: bool
 ) -> str:
     roles, cells = part.roles, part.table.columns[index]
     if index in roles.reasons:
         return roles.reasons[index]
-    everywhere = [(other, find(name, other.roles.names)) for other in parts]
-    lacking = next((other for other, at in everywhere if at is None), None)
+    lacking = next((other for other in parts if find(name, other.roles.names) is None), None)
     if lacking is not None:
         if recipe.columns or cells.kind is not CellType.NUMBER or climate_quantity(name):
             return "not in every file"
@@ -117,16 +106,12 @@ def _why_left_out(
         )
     if _hint(name, recipe).qualitative:
         return ""
-    if all(
-        other.sheet.structure.fields[at].kind is CellType.TEXT for other, at in everywhere if at is not None
-    ):
+    if all(other.sheet.fields[other.index(name)].kind is CellType.TEXT for other in parts):
         is_few = len(cells.texts) <= min(MAX_CATEGORIES, max(len(part) // 2, 3))
-        return "" if is_few and not are_files else "text"
-    columns = [other.table.columns[at] for other, at in everywhere if at is not None]
-    is_blank = part.sheet.structure.fields[index].kind is CellType.GAP
-    if is_blank and all(cells.kind is CellType.NUMBER and np.isnan(cells.numbers).all() for cells in columns):
-        return "no numbers"
-    return ""
+        return "" if is_few and not is_series else "text"
+    columns = (other.table.columns[other.index(name)] for other in parts)
+    are_empty = (cells.kind is CellType.NUMBER and np.isnan(cells.numbers).all() for cells in columns)
+    return "no numbers" if part.sheet.fields[index].kind is CellType.GAP and all(are_empty) else ""
 
 
 def _hint(name: str, recipe: Recipe) -> Column:
@@ -135,18 +120,12 @@ def _hint(name: str, recipe: Recipe) -> Column:
     return Column(name=name, unit=unit, qualitative=any(hint.qualitative for hint in hints))
 
 
-def _locate(column: Column, part: Part) -> int:
-    index = find_column(column.name, part.roles.names)
-    assert index is not None
-    return index
-
-
 def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Column:
     """Give a column the files' spelling, its unit and its categories."""
     if column.categories or (recipe.is_settled and column in recipe.columns and not column.qualitative):
         return column
-    fields = [part.sheet.structure.fields[_locate(column, part)] for part in parts]
-    name = parts[0].roles.names[_locate(column, parts[0])]
+    fields = [part.sheet.fields[part.index(column.name)] for part in parts]
+    name = parts[0].roles.names[parts[0].index(column.name)]
     if len(name.encode()) > MAX_NAME_BYTES:
         raise InputError(
             f'{parts[0].sheet.place}: the name "{name[:40]}..." is past the limit of {MAX_NAME_BYTES} bytes. '
@@ -154,7 +133,7 @@ def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally)
         )
     hint = _hint(name, recipe)
     if column.qualitative or hint.qualitative or all(field.kind is CellType.TEXT for field in fields):
-        rows = sum((_categories(part, _locate(column, part)).counts() for part in parts), Counter[str]())
+        rows = sum((part.words(part.index(column.name)).counts() for part in parts), Counter[str]())
         spelled = spellings("category", rows, (), tally)
         texts = {text for text in spelled.values() if text.lower() not in MISSING - {"none", "-"}}
         if not 0 < len(texts) <= MAX_CATEGORIES:
@@ -164,32 +143,28 @@ def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally)
             )
         return Column(name=name, categories=tuple(sorted(texts)), qualitative=True)
     stated = next((field.unit for field in fields if field.unit), "")
-    default = "" if _climate_quantity(parts[0], _locate(column, parts[0])) else recipe.unit
+    default = "" if _climate_quantity(parts[0], parts[0].index(column.name)) else recipe.unit
     return Column(name=name, unit=column.unit or hint.unit or default or stated)
 
 
-def _categories(part: Part, index: int) -> Words:
-    return Words.from_cells(part.table.columns[index])
-
-
-def gather(columns: Sequence[Column], parts: Sequence[Part], tally: Tally) -> Floats:
-    """Rows x columns, in the files' order."""
-    values = np.empty((sum(map(len, parts)), len(columns)))
+def gather(parts: Sequence[Part], columns: Sequence[Column]) -> tuple[Floats, Tally]:
+    """Rows x columns, in the files' order; and the notes on them."""
+    values, tally = np.empty((sum(map(len, parts)), len(columns))), Tally()
     start = 0
     for part in parts:
         rows = values[start : start + len(part)]
         for position, column in enumerate(columns):
             read = _codes if column.categories else _numbers
-            rows[:, position] = read(column, part, _locate(column, part), tally)
+            rows[:, position] = read(column, part, part.index(column.name), tally)
         rows[part.table.damaged] = np.nan
         _count_gaps(columns, part, rows, tally)
         start += len(part)
-    return values
+    return values, tally
 
 
 def gather_climate(column: Column, parts: Sequence[Part]) -> Floats:
     """As far as it can be read: a column that was left out is no cause for an error."""
-    columns = [part.table.columns[_locate(column, part)] for part in parts]
+    columns = [part.table.columns[part.index(column.name)] for part in parts]
     return np.concatenate(
         [c.numbers if c.kind is CellType.NUMBER else np.full(len(c.codes), np.nan) for c in columns]
     )
@@ -202,13 +177,12 @@ def _count_gaps(columns: Sequence[Column], part: Part, rows: Floats, tally: Tall
         lines, place = part.table.lines, part.sheet.place
         tally.add("Skipped {empty rows} with no readings", place, lines[is_empty & ~part.table.damaged])
         for position in np.flatnonzero(gaps[~is_empty].any(axis=0)).tolist():
-            tally.add(
-                "Found {missing values}", place, lines[gaps[:, position] & ~is_empty], columns[position].name
-            )
+            missing = lines[gaps[:, position] & ~is_empty]
+            tally.add("Found {missing values}", place, missing, columns[position].name)
 
 
 def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
-    words = _categories(part, index)
+    words = part.words(index)
     known = {folded(text): code for code, text in enumerate(column.categories)}
     known |= {text: code for code, text in enumerate(column.categories)}
     unseen = len(column.categories)
@@ -221,7 +195,7 @@ def _codes(column: Column, part: Part, index: int, tally: Tally) -> Floats:
 
 
 def _numbers(column: Column, part: Part, index: int, tally: Tally) -> Floats:
-    cells, field, place = part.table.columns[index], part.sheet.structure.fields[index], part.sheet.place
+    cells, field, place = part.table.columns[index], part.sheet.fields[index], part.sheet.place
     if cells.complaint:
         raise InputError(cells.complaint)
     numbers = cells.numbers

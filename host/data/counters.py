@@ -3,9 +3,8 @@
 from enum import Enum, auto
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fuzzynose.data.table import Floats
+from fuzzynose.data.arrays import Floats, Indexes, LabelCodes, Mask
 
 LEAST_ROWS = 12  # in fewer, a sensor may well seem to count
 _SHORTEST_RUN = 16  # a count that starts again sooner goes round sensors, heater steps or repeats
@@ -21,7 +20,7 @@ class Counting(Enum):
     EVENLY = auto()
 
 
-def counting(numbers: Floats, is_within: NDArray[np.bool_], labels: NDArray[np.int16]) -> Counting:
+def counting(numbers: Floats, is_within: Mask, labels: LabelCodes) -> Counting:
     """Whether it only goes one way, but for restarts, as a clock or a row number does and a sensor cannot.
 
     `is_within` is True for each step that stays in one file or recording. A clock's steps may jitter, come
@@ -41,9 +40,8 @@ def counting(numbers: Floats, is_within: NDArray[np.bool_], labels: NDArray[np.i
     is_whole = runs[lag:] == runs[:-lag]
     rates = (numbers[lag:] - numbers[:-lag])[is_whole]
     rate = np.median(rates) if rises > falls and len(rates) else 0
-    if (
-        not rate > 0 or np.count_nonzero(is_step & (steps < 0) & (steps > -rate)) > 1
-    ):  # a restart falls further
+    # A restart falls by more than one step.
+    if not rate > 0 or np.count_nonzero(is_step & (steps < 0) & (steps > -rate)) > 1:
         return Counting.NO
     of_rate = labels[lag:][is_whole]
     scatter = max(np.median(np.abs(rates[of_rate == label] / rate - 1)) for label in np.unique(of_rate))
@@ -52,21 +50,20 @@ def counting(numbers: Floats, is_within: NDArray[np.bool_], labels: NDArray[np.i
     # A response to a smell may rise steadily too, but each exposure covers the same values again.
     lows, highs = np.sort(numbers[firsts]), np.sort(np.maximum.reduceat(numbers, firsts))
     runs_on = (lows[1:] >= highs[:-1]).all()
-    is_steady = scatter < _STEADY and not _bends(
-        rates / rate, (np.arange(len(runs)) - firsts[runs - 1])[lag:][is_whole]
-    )
+    ages = np.arange(len(runs)) - firsts[runs - 1]
+    is_steady = scatter < _STEADY and not _bends(rates / rate, ages[lag:][is_whole])
     starts_afresh = lows[-1] - lows[0] < rate
     is_clock = (is_steady and (runs_on or starts_afresh)) or (runs_on and len(firsts) > 2 * labels.max() + 1)
     return Counting.IN_ORDER if is_clock else Counting.NO
 
 
-def _bends(rates: Floats, ages: NDArray[np.intp]) -> bool:
+def _bends(rates: Floats, ages: Indexes) -> bool:
     """Whether it slows or quickens in the course of its runs."""
     is_late = ages > np.median(ages)
     return bool(is_late.any() and abs(np.median(rates[is_late]) - np.median(rates[~is_late])) > _STEADY / 2)
 
 
-def cycles(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:
+def cycles(numbers: Floats, is_within: Mask) -> bool:
     """Whether it goes round and round a few evenly spaced whole numbers, as 0, 1, 2, 0, 1, 2."""
     again = np.flatnonzero(numbers[1 : _SHORTEST_RUN + 1] == numbers[0]) + 1
     if not len(again) or again[0] < 2 or len(numbers) < max(2 * LEAST_ROWS, 3 * again[0]):

@@ -7,7 +7,6 @@ import os
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import TextIO
@@ -119,19 +118,15 @@ def require_row_limit(files: Sequence[Path]) -> None:
     if sum(file.stat().st_size for file in files) < 2 * room:
         return
     for file in files:
-        for chunk in _chunks(file):
-            room -= chunk.count(b"\n") or chunk.count(b"\r")
-            if room < 0:
-                raise too_many_rows(str(file))
+        with file.open("rb") as stream:
+            while chunk := stream.read(_BLOCK):
+                room -= chunk.count(b"\n") or chunk.count(b"\r")
+                if room < 0:
+                    raise too_many_rows(str(file))
 
 
 def too_many_rows(place: str) -> InputError:
     return InputError(f"{place}: takes the data past the limit of {MAX_ROWS:,} rows. Use fewer rows.")
-
-
-def _chunks(path: Path) -> Iterator[bytes]:
-    with path.open("rb") as file:
-        yield from iter(partial(file.read, _BLOCK), b"")
 
 
 def decode(data: bytes, encoding: str | None = None) -> UnicodeDammit:

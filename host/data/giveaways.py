@@ -1,12 +1,9 @@
 """Telling a column that gives away the class, without smelling anything, from a sensor."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats, LabelCodes, Mask
 from fuzzynose.data.counters import numbers_evenly
-from fuzzynose.data.table import Floats
-
-Labels = NDArray[np.int16]
 
 _LEAST_ROWS = 30  # in fewer, an input may match the label by chance or by design
 _LEAST_IDS = 8
@@ -17,14 +14,14 @@ _GAP = 1.05  # between classes that touch, at most, over the widest within one
 BINNED, MAY_BE_BINNED = "the classes are ranges of it", "the classes may be ranges of it"
 
 
-def stands_still(numbers: Floats, is_within: NDArray[np.bool_]) -> bool:
+def stands_still(numbers: Floats, is_within: Mask) -> bool:
     """Whether it changes, but never where `is_within` is True, which is on most steps."""
     steps = np.diff(numbers)
     is_change = (steps != 0) & ~np.isnan(steps)
     return bool(is_within.mean() > 0.6 and is_change.any() and not (is_change & is_within).any())
 
 
-def names_samples(numbers: Floats, labels: Labels, is_text: bool, is_in_runs: bool) -> bool:
+def names_samples(numbers: Floats, labels: LabelCodes, is_text: bool, is_in_runs: bool) -> bool:
     """Whether it is an id: of a jar or a run, say, each of which has several rows."""
     classes, is_change = int(labels.max()) + 1, np.diff(numbers) != 0
     if len(numbers) < _LEAST_ROWS or classes < 2 or not (numbers == np.rint(numbers)).all():
@@ -48,7 +45,7 @@ def names_samples(numbers: Floats, labels: Labels, is_text: bool, is_in_runs: bo
     return bool(is_numbering and len(pairs) == len(firsts) and is_change[np.diff(labels) != 0].all())
 
 
-def recodes_label(numbers: Floats, labels: Labels, classes: tuple[str, ...], is_text: bool) -> bool:
+def recodes_label(numbers: Floats, labels: LabelCodes, classes: tuple[str, ...], is_text: bool) -> bool:
     """Whether it pairs off with the label, and one of the two numbers the classes from 0 or 1."""
     numbers, labels = numbers[labels >= 0], labels[labels >= 0]
     of_class = np.full(len(classes), np.nan)
@@ -60,7 +57,7 @@ def recodes_label(numbers: Floats, labels: Labels, classes: tuple[str, ...], is_
     return len(set(of_class)) == len(classes) > 1 and any(side in numberings for side in sides)
 
 
-def binning(numbers: Floats, labels: Labels, is_within: NDArray[np.bool_]) -> str:
+def binning(numbers: Floats, labels: LabelCodes, is_within: Mask) -> str:
     """BINNED if the classes are ranges of it that touch, MAY_BE_BINNED if they nearly do, or "".
 
     A sensor that separates the classes leaves a gap between them, or at least thins out.
@@ -92,7 +89,7 @@ def binning(numbers: Floats, labels: Labels, is_within: NDArray[np.bool_]) -> st
     return MAY_BE_BINNED if thinning < 2 * _CROWDED else ""
 
 
-def _glides(numbers: Floats, labels: Labels, is_step: NDArray[np.bool_], widths: Floats) -> bool:
+def _glides(numbers: Floats, labels: LabelCodes, is_step: Mask, widths: Floats) -> bool:
     """Whether it moves smoothly, also where the label changes: a sensor would jump there."""
     steps, is_change = np.abs(np.diff(numbers)), np.diff(labels) != 0
     across, along = steps[is_step & is_change], steps[is_step & ~is_change]

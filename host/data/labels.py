@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import LabelCodes
 from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import UNLABELLED, LabelSource, Recipe
 from fuzzynose.data.names import find, key
@@ -24,19 +23,16 @@ from fuzzynose.limits import MAX_CLASSES, MAX_NAME_BYTES
 class Labels:
     source: LabelSource | None
     classes: tuple[str, ...]
-    codes: NDArray[np.int16]
+    codes: LabelCodes
 
 
 def require_labels_with_readings(parts: Sequence[Part]) -> None:
     """Refuse a file that holds nothing but the classes of another's rows."""
 
     def holds_classes(part: Part) -> bool:
-        columns = part.table.columns
-        others = [index for index in range(len(columns) - 1) if index not in part.roles.reasons]
-        is_a_sensor = (
-            part.sheet.structure.header and find(part.roles.names[-1], widest.roles.names) is not None
-        )
-        return not (others or is_a_sensor) and 2 * len(Words.from_cells(columns[-1]).texts) <= len(part)
+        others = [index for index in range(len(part.roles.names) - 1) if index not in part.roles.reasons]
+        is_sensor = part.sheet.structure.header and find(part.roles.names[-1], widest.roles.names) is not None
+        return not (others or is_sensor) and 2 * len(part.words(-1).texts) <= len(part)
 
     widest = max(parts, key=lambda part: len(part.roles.names))
     for part in parts if widest.labels is None else ():
@@ -50,12 +46,11 @@ def require_labels_with_readings(parts: Sequence[Part]) -> None:
 def _choose_source(
     parts: Sequence[Part], paths: PathLabels, recipe: Recipe, labelled: bool
 ) -> LabelSource | None:
-    has_column = any(part.labels is not None for part in parts)
     is_named = any(part.labels is not None and not part.roles.is_label_guessed for part in parts)
     if recipe.label_pattern and not recipe.is_settled:
         return "file"
     if recipe.is_settled:
-        if has_column and is_named and recipe.label_from == "column":
+        if is_named and recipe.label_from == "column":
             return "column"
         sources: list[LabelSource] = ["column", "folder", "file"]
         shares = {source: _known_share(parts, paths, source, recipe) for source in sources}
@@ -69,11 +64,9 @@ def _choose_source(
         return recipe.label_from or "column"
     source = paths.source()
     count = len(set(paths.names(source)))
-    is_class_last = all(
-        not part.sheet.structure.header and part.sheet.structure.fields[-1].kind is CellType.TEXT
-        for part in parts
-    ) and (len({text for part in parts if part.labels for text in part.labels.texts}) > 1)
-    if has_column and (count == 1 or is_class_last):
+    guessed = [part.labels.texts for part in parts if part.labels]
+    is_last = all(not p.sheet.structure.header and p.sheet.fields[-1].kind is CellType.TEXT for p in parts)
+    if guessed and (count == 1 or (is_last and len(set().union(*guessed)) > 1)):
         return "column"
     return source if labelled or 1 < count <= MAX_CLASSES else None
 
@@ -83,9 +76,12 @@ def _names(paths: PathLabels, source: LabelSource, recipe: Recipe) -> list[str]:
     plain = paths.names(source)
     if source != "file" or not recipe.label_pattern or set(plain) <= set(recipe.classes):
         return plain
-    with suppress(*[InputError] * recipe.is_settled):
+    try:
         return paths.matching(recipe.label_pattern)
-    return plain
+    except InputError:
+        if recipe.is_settled:
+            return plain
+        raise
 
 
 def _known_share(parts: Sequence[Part], paths: PathLabels, source: LabelSource, recipe: Recipe) -> float:
@@ -148,7 +144,7 @@ def _path_words(
         if part.roles.label is not None and part.roles.is_label_guessed:
             part.roles.reasons.pop(part.roles.label, None)  # the guess was wrong
     if source is None:
-        return [Words(np.full(len(part), -1, np.int32), ()) for part in parts]
+        return [Words.none(len(part)) for part in parts]
     names = _names(paths, source, recipe)
     if source == "folder":
         tally.note("Labels come from the names of the folders; --label-from chooses otherwise.")
@@ -174,10 +170,9 @@ def _column_words(parts: Sequence[Part], recipe: Recipe, labelled: bool, tally: 
         if part.roles.label is not None:
             tally.note(f'Labels come from the column "{part.roles.names[part.roles.label]}".')
         if labelled and part.labels and part.sheet.is_encoding_guessed:
-            _require_legible(
-                [text for text in part.labels.texts if text not in recipe.classes], part.sheet.place
-            )
-        words.append(part.labels or Words(np.full(len(part), -1, np.int32), ()))
+            new = [text for text in part.labels.texts if text not in recipe.classes]
+            _require_legible(new, part.sheet.place)
+        words.append(part.labels or Words.none(len(part)))
     return words
 
 

@@ -44,12 +44,8 @@ _UNIT = re.compile(r"(.*\S)\s*(?:\[([^\[\]]*)\]|\(([^()]*)\))")
 
 def tidy(text: str) -> str:
     """One spelling for text that looks the same."""
-    return (
-        unicodedata.normalize("NFC", text)
-        .replace("\N{NO-BREAK SPACE}", " ")
-        .strip()
-        .strip("\N{ZERO WIDTH SPACE}\ufeff")
-    )
+    text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
+    return text.strip().strip("\N{ZERO WIDTH SPACE}\ufeff")
 
 
 @lru_cache(maxsize=1 << 12)
@@ -99,9 +95,8 @@ def _split_words(name: str) -> tuple[str, ...]:
 def mentions_label(name: str) -> bool:
     """As `gas class` and `Target_Tag` do."""
     words = _split_words(name)
-    return not {"label", "class"}.isdisjoint(words) or (
-        "".join(words[:-1]) in LABELS and words[-1] in ("tag", "type")
-    )
+    is_tagged = "".join(words[:-1]) in LABELS and words[-1] in ("tag", "type")
+    return is_tagged or not {"label", "class"}.isdisjoint(words)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats
 from fuzzynose.data.cells import CellType, decimal_mark, kind_of, parse_number
 from fuzzynose.data.units import is_unit
 
@@ -40,7 +40,7 @@ def likelier_mark(cell: str, others: Iterable[float | None]) -> str | None:
     return other if is_count or abs(parse_number(cell, other) or 0) < _FAR_OFF * max(sizes) else own
 
 
-def parse_numbers(cells: Sequence[str], decimal: str) -> tuple[NDArray[np.float64], list[int]]:
+def parse_numbers(cells: Sequence[str], decimal: str) -> tuple[Floats, list[int]]:
     """The numbers, and the positions of the cells that are not numbers or gaps, which become NaN.
 
     With `decimal` "?", a cell such as 1,234 is one of those.

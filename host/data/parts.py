@@ -1,19 +1,21 @@
 """One sheet, read: its columns, and the label, recording, time and day of each row."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from fuzzynose.data.arrays import Codes, Floats, Indexes, distinct_pairs
 from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.names import NO_TEXT, clock_tick, find, tidy
-from fuzzynose.data.roles import Roles
+from fuzzynose.data.roles import Roles, find_column
 from fuzzynose.data.sheets import Sheet
-from fuzzynose.data.table import Cells, Codes, Floats, Table, read_table
+from fuzzynose.data.table import Cells, Table, read_table
 from fuzzynose.data.tally import Tally
-from fuzzynose.data.times import epoch_tick, stamp_seconds, usual_step
+from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick, past_midnight, usual_step
 
 _PAUSE_S, _PAUSE_STEPS = 1800, 100  # a gap longer than both ends a recording
 _RESTART_STEPS = 16  # a clock that falls back further, and no more often, has started afresh
@@ -34,12 +36,13 @@ class Words:
             texts_of = {f"{number:.15g}": code for code, number in enumerate(numbers)}
             cells = Cells(CellType.TEXT, codes=inverse.astype(np.int32), texts=texts_of)
         found: dict[str, int] = {}
-        texts = (tidy(text) for text in cells.texts)
-        whole = (
-            text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text for text in texts
-        )
-        codes = [-1 if text in NO_TEXT else found.setdefault(text, len(found)) for text in whole]
+        texts = (re.sub(r"^(-*\d+)\.0$", r"\1", tidy(text)) for text in cells.texts)
+        codes = [-1 if text in NO_TEXT else found.setdefault(text, len(found)) for text in texts]
         return cls(np.array(codes, np.int32)[cells.codes], list(found))
+
+    @classmethod
+    def none(cls, rows: int) -> "Words":
+        return cls(np.full(rows, -1, np.int32), ())
 
     def counts(self) -> Counter[str]:
         """The rows that have each word."""
@@ -67,9 +70,25 @@ class Part:
     tick_s: float | None = None  # the clock's unit, if known
     count_column: str | None = None  # that `clock` came from, if only its values show that it counts
     is_row_count: bool = False  # its steps are uneven, or small and whole: it gives an order but no time
+    order: Indexes | None = None  # of the rows by recording and time; None if the file has that order
+    step: float | None = None  # the clock's usual step, in its own unit
 
     def __len__(self) -> int:
         return len(self.table.lines)
+
+    @property
+    def ids(self) -> Codes:
+        """For each row, its recording within the part."""
+        return self.recordings.codes if self.recordings else np.zeros(len(self), np.int32)
+
+    def index(self, name: str) -> int:
+        """Of a column that it is known to have."""
+        index = find_column(name, self.roles.names)
+        assert index is not None
+        return index
+
+    def words(self, index: int) -> Words:
+        return Words.from_cells(self.table.columns[index])
 
 
 def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally: Tally) -> Part:
@@ -78,16 +97,16 @@ def read_part(sheet: Sheet, roles: Roles, recipe: Recipe, labelled: bool, tally:
     if not len(part):
         return part
     if roles.label is not None:
-        part.labels = Words.from_cells(table.columns[roles.label])
+        part.labels = part.words(roles.label)
         part.labels.codes[table.damaged] = -1
         if roles.is_label_guessed and not "".join(part.labels.texts).strip(",;|\t '\""):
             part.labels = None  # stray separators
     if roles.recording is not None:
-        ids = Words.from_cells(table.columns[roles.recording])
+        ids = part.words(roles.recording)
         if recipe.recording_column or not _counts_rows(ids, part.labels):
             take_ids(part, roles.recording, ids)
     if roles.date is not None:
-        part.days = _filled_down(Words.from_cells(table.columns[roles.date]))
+        part.days = _filled_down(part.words(roles.date))
     if roles.clock is not None:
         take_clock(part, roles.clock, is_named=roles.names[roles.clock] != recipe.count_column)
     return part
@@ -102,16 +121,19 @@ def take_clock(part: Part, index: int, is_named: bool) -> None:
     cells, name = part.table.columns[index], part.roles.names[index]
     if cells.kind is CellType.STAMP:
         date = None if part.roles.date is None else part.table.columns[part.roles.date]
-        part.clock, part.tick_s = stamp_seconds(cells, date), 1.0
+        if date is not None and date.kind is CellType.STAMP:
+            part.clock = cells.numbers + day_numbers(date.texts)[date.codes] * DAY_S
+        else:
+            part.clock = past_midnight(cells.numbers)
+        part.tick_s = 1.0
     elif cells.kind is CellType.NUMBER:
         part.clock = cells.numbers
-        part.tick_s = clock_tick(name, part.sheet.structure.fields[index].unit) or epoch_tick(part.clock)
+        part.tick_s = clock_tick(name, part.sheet.fields[index].unit) or epoch_tick(part.clock)
         if not is_named:
             part.count_column = name
             steps = np.diff(np.unique(part.clock[~np.isnan(part.clock)]))
-            part.is_row_count = not part.tick_s and bool(
-                (steps % 1 == 0).all() and steps.sum() < 10 * len(steps)
-            )
+            are_small_integers = bool((steps % 1 == 0).all() and steps.sum() < 10 * len(steps))
+            part.is_row_count = not part.tick_s and are_small_integers
     if part.recordings is None and part.clock is not None:
         part.recordings = _runs(part.clock, part.tick_s)
 
@@ -134,8 +156,7 @@ def column_numbers(parts: Sequence[Part], name: str) -> Floats | None:
 def pieces_of(parts: Sequence[Part]) -> Codes:
     """For each row, a number for its file or, if ids or a clock divide that, its recording."""
     counts = np.cumsum([0, *(len(part.recordings.texts) if part.recordings else 1 for part in parts)])
-    codes = (part.recordings.codes if part.recordings else np.zeros(len(part), np.int32) for part in parts)
-    return np.concatenate([some + int(first) for some, first in zip(codes, counts, strict=False)])
+    return np.concatenate([part.ids + int(first) for part, first in zip(parts, counts, strict=False)])
 
 
 def _counts_rows(ids: Words, labels: Words | None) -> bool:
@@ -144,7 +165,7 @@ def _counts_rows(ids: Words, labels: Words | None) -> bool:
         return False
     if labels is None or 2 * len(ids.texts) > len(ids.codes):
         return True
-    return len(np.unique(ids.codes.astype(np.int64) << 32 | labels.codes + 1)) > len(ids.texts)
+    return distinct_pairs(ids.codes, labels.codes) > len(ids.texts)
 
 
 def _runs(clock: Floats, tick_s: float | None) -> Words | None:

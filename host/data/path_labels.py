@@ -31,9 +31,8 @@ def class_in_name(stem: str) -> str:
     stem = tidy(stem)
     name = _without_numbering(stem)
     core = _FILLER.sub("", name)
-    return (
-        _without_numbering(core, is_core=True) if core != name and re.search(r"[^\W\d_]{2}", core) else name
-    )
+    has_core = core != name and re.search(r"[^\W\d_]{2}", core)
+    return _without_numbering(core, is_core=True) if has_core else name
 
 
 def _without_numbering(stem: str, is_core: bool = False) -> str:
@@ -116,10 +115,8 @@ class PathLabels:
     def other_readings(self, names: Sequence[str]) -> Iterator[str]:
         """Notes on the patterns that may be what the files' names mean, if these classes are not."""
         for name, stems in _by_class(names, self._stems).items():
-            matches = [
-                re.fullmatch(rf"{re.escape(name)}[ _-]*([1-9]\d{{0,4}})([ _-]\d+)?", stem) for stem in stems
-            ]
-            numbers = {int(match[1]) for match in matches if match}
+            pattern = re.compile(rf"{re.escape(name)}[ _-]*([1-9]\d{{0,4}})([ _-]\d+)?")
+            numbers = {int(match[1]) for match in map(pattern.fullmatch, stems) if match}
             if len(numbers) > 1 and max(numbers) - min(numbers) > 2 * len(self._stems):
                 yield (
                     f"{listed(stems, 3)} were taken for one class, {name}. If their numbers are amounts that "

@@ -7,9 +7,8 @@ import numpy as np
 
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.parts import Part
-from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally
-from fuzzynose.data.times import TICKS, guess_tick, usual_step
+from fuzzynose.data.times import TICKS, guess_tick
 from fuzzynose.errors import InputError
 
 _TOLERANCE = 1.2  # the ratio within which two periods are the same
@@ -22,9 +21,9 @@ class Period:
     question: str | None = None  # why it is not known, where the user must say
 
 
-def find_period(parts: Sequence[Part], steps: Sequence[Floats], recipe: Recipe, tally: Tally) -> Period:
+def find_period(parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Period:
     """Parts whose clocks state no unit are given the one that is taken."""
-    clocks = [(part, step) for part, some in zip(parts, steps, strict=True) if (step := usual_step(some))]
+    clocks = [(part, part.step) for part in parts if part.step]
     tick_s, question = recipe.tick_s, None
     if not tick_s and (unitless := [(part, step) for part, step in clocks if not part.tick_s]):
         part, step = unitless[0]

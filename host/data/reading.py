@@ -1,17 +1,19 @@
 """DATA to a Dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache, partial
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats
 from fuzzynose.data.behaviour import assign_roles
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
-from fuzzynose.data.dataset import Dataset, Recipe
+from fuzzynose.data.dataset import Column, Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
-from fuzzynose.data.grouping.moments import find_days
+from fuzzynose.data.grouping.moments import find_days, find_moments, row_times
+from fuzzynose.data.grouping.series import looks_like_series
 from fuzzynose.data.grouping.together import group_together
 from fuzzynose.data.importers import huerta, libsvm, open_sheets
 from fuzzynose.data.importers.one_hot import take_one_hot
@@ -20,13 +22,10 @@ from fuzzynose.data.markers import blank_markers, find_markers
 from fuzzynose.data.parts import Part, pieces_of, read_part
 from fuzzynose.data.period import Period, find_period
 from fuzzynose.data.recorded import open_recorded
-from fuzzynose.data.recordings import clock_steps, find_recordings, one_a_row, ordered_rows, time_order
+from fuzzynose.data.recordings import find_recordings, one_a_row, ordered_rows, sort_by_time
 from fuzzynose.data.roles import find_roles, name_columns
-from fuzzynose.data.series import looks_like_series
 from fuzzynose.data.sheets import Sheet
-from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import Tally, listed
-from fuzzynose.data.times import usual_step
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
 from fuzzynose.text import counted
@@ -45,33 +44,37 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
     labels = read_labels(parts, recipe, labelled, tally)
     if not recipe.is_settled:
         assign_roles(parts, labels, recipe, tally)
-    orders = [time_order(part, tally) for part in parts]
-    steps = [clock_steps(part, order) for part, order in zip(parts, orders, strict=True)]
+    for part in parts:
+        sort_by_time(part, tally)
 
+    values_of = lru_cache(1)(partial(gather, parts))  # telling a series from a table may need them too
     is_series = recipe.is_series
     if is_series is None:
-        is_series = _judge_rows(parts, orders, steps, labels, recipe, tally)
-    choice = choose_columns(parts, recipe, labels.source == "column", is_series, tally)
-    values = gather(choice.columns, parts, tally)
+        is_series = _is_series(parts, values_of, labels, recipe, tally)
+    columns, left_out = choose_columns(parts, recipe, labels.source == "column", is_series, tally)
+    values, notes = values_of(columns)
+    tally.extend(notes)
     if np.isnan(values).all() and labelled:
         raise InputError(f"{parts[0].sheet.place}: no row has a reading. Check the file and --columns.")
-    climate = {column.name: gather_climate(column, parts) for column in choice.climate}
+    climate = {column.name: gather_climate(column, parts) for column in left_out}
     for part in parts:
         part.table.columns.clear()
 
-    period = find_period(parts, steps, recipe, tally) if is_series else Period(recipe.period_s)
-    recordings = find_recordings(parts, orders, period.seconds, tally) if is_series else one_a_row(parts)
-    order = slice(None) if recordings.order is None else recordings.order
-    first, days = parts[0], find_days(parts)
+    period = find_period(parts, recipe, tally) if is_series else Period(recipe.period_s)
+    names, recordings, order = (
+        find_recordings(parts, period.seconds, tally) if is_series else one_a_row(parts)
+    )
+    first, times = parts[0], row_times(parts)
+    days = find_days(*times)
     label = first.roles.label if labels.source == "column" else None
     dataset = Dataset(
-        columns=choice.columns,
+        columns=columns,
         values=values[order],
         classes=labels.classes,
         labels=labels.codes[order],
-        recordings=recordings.codes,
-        recording_names=recordings.names,
-        groups=np.arange(len(recordings.names), dtype=np.int32),
+        recordings=recordings,
+        recording_names=names,
+        groups=np.arange(len(names), dtype=np.int32),
         is_series=is_series,
         period_s=period.seconds,
         recipe=Recipe(
@@ -79,7 +82,7 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
             label_from=labels.source,
             label_pattern=recipe.label_pattern,
             recording_column=first.recording_column,
-            columns=choice.columns,
+            columns=columns,
             period_s=period.seconds,
             is_series=is_series,
             encoding=recipe.encoding,
@@ -89,39 +92,35 @@ def read_dataset(paths: Sequence[Path], recipe: Recipe = _WORK_IT_OUT, *, labell
             count_column=first.count_column,
             markers=markers,
         ),
-        file_order=None if recordings.order is None else np.argsort(recordings.order),
+        file_order=None if isinstance(order, slice) else np.argsort(order),
         climate={name: numbers[order] for name, numbers in climate.items()},
         days=None if days is None else days[order],
         question=period.question,
     )
-    del values
+    del values, values_of
     if labelled:  # what was measured together matters only to scoring
-        dataset = group_together(dataset, parts, tally)
+        dataset = group_together(dataset, parts, find_moments(parts, *times), tally)
     return replace(dataset, notes=tally.notes(), cautions=tuple(tally.cautions))
 
 
-def _judge_rows(
+def _is_series(
     parts: Sequence[Part],
-    orders: Sequence[NDArray[np.intp] | None],
-    steps: Sequence[Floats],
+    values_of: Callable[[tuple[Column, ...]], tuple[Floats, Tally]],
     labels: Labels,
     recipe: Recipe,
     tally: Tally,
 ) -> bool:
-    """Whether they are a time series."""
     if all(part.sheet.is_table for part in parts):
         return False
     is_cut = labels.source in ("folder", "file") or any(part.recordings for part in parts)
-    has_period = (usual_step(some) and not part.is_row_count for part, some in zip(parts, steps, strict=True))
-    is_timed = bool(recipe.period_s) or any(has_period)
+    is_timed = bool(recipe.period_s) or any(part.step and not part.is_row_count for part in parts)
     is_named = any(part.clock is not None and not part.count_column for part in parts)
     has_time = any(part.clock is not None and not part.is_row_count for part in parts)
     if (is_cut and (is_timed or has_time)) or (is_timed and is_named and len(parts) > 1):
         return True
-    columns = choose_columns(parts, recipe, labels.source == "column", False, Tally()).columns
-    numbers = gather([column for column in columns if not column.categories], parts, Tally())
-    rows = ordered_rows(parts, orders, range(len(parts)))
-    order = slice(None) if rows is None else rows
+    columns, _ = choose_columns(parts, recipe, labels.source == "column", False, Tally())
+    numbers, _ = values_of(tuple(column for column in columns if not column.categories))
+    order = ordered_rows(parts, range(len(parts)))
     is_series = looks_like_series(
         numbers[order], labels.codes[order], pieces_of(parts)[order], is_cut, is_timed, is_named
     )
@@ -135,13 +134,7 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     files, passed = find_files(paths)
     require_row_limit(files)
     metadata = [file for file in files if huerta.is_metadata(file)]
-    opened = {
-        file: open_sheets(file, recipe.encoding, recipe.period_s)
-        if (own := open_recorded(file)) is None
-        else own
-        for file in files
-        if file not in metadata
-    }
+    opened = {file: _open(file, recipe) for file in files if file not in metadata}
     sheets = [sheet for some in opened.values() for sheet in some]
     sheets = libsvm.with_every_input(sheets, [column.name for column in recipe.columns])
     headers = dict.fromkeys(name_columns(s, recipe, (), tally) for s in sheets if s.structure.header)
@@ -170,15 +163,20 @@ def _read_parts(paths: Sequence[Path], recipe: Recipe, labelled: bool, tally: Ta
     return parts
 
 
+def _open(file: Path, recipe: Recipe) -> list[Sheet]:
+    sheets = open_recorded(file)
+    return open_sheets(file, recipe.encoding, recipe.period_s) if sheets is None else sheets
+
+
 def _describe(sheets: Sequence[Sheet], tally: Tally) -> None:
     forms = dict.fromkeys(sheet.form for sheet in sheets)
-    if any(field.decimal == "," for sheet in sheets for field in sheet.structure.fields):
+    if any(field.decimal == "," for sheet in sheets for field in sheet.fields):
         forms["decimal commas"] = None
     if any(not sheet.structure.header for sheet in sheets):
         forms["no header"] = None
     if titles := sum(sheet.structure.title_rows for sheet in sheets):
         forms[f"{counted(titles, 'title line')} skipped"] = None
-    if doubtful := [field.doubtful for sheet in sheets for field in sheet.structure.fields if field.doubtful]:
+    if doubtful := [field.doubtful for sheet in sheets for field in sheet.fields if field.doubtful]:
         tally.note(
             f"The point in numbers such as {doubtful[0]} was read as a decimal point. "
             "If it marks thousands, save the file without it."

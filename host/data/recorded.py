@@ -79,15 +79,9 @@ def open_recorded(path: Path) -> list[Sheet] | None:
                 return []
     except _Foreign:
         return None
-    sheet = Sheet(
-        path,
-        "",
-        "fuzzynose recordings",
-        _structure(head.header),
-        partial(_blocks, path, offset, head.lines + 1),
-        started_s=head.started.replace(tzinfo=UTC).timestamp() if head.started else None,
-    )
-    return [sheet]
+    blocks = partial(_blocks, path, offset, head.lines + 1)
+    started_s = head.started.replace(tzinfo=UTC).timestamp() if head.started else None
+    return [Sheet(path, "", "fuzzynose recordings", _structure(head.header), blocks, started_s=started_s)]
 
 
 def baseline_of(path: Path) -> dict[str, float]:

@@ -1,26 +1,22 @@
 """Cutting rows into recordings: by file or id, joined where time runs on, and in time order."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from itertools import pairwise
 from typing import overload
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Codes, Indexes
 from fuzzynose.data.parts import Part
-from fuzzynose.data.table import Codes, Floats
 from fuzzynose.data.tally import Tally, listed
+from fuzzynose.data.times import usual_step
 from fuzzynose.text import counted
 
 _RUN_ON_STEPS = 2.5  # a file that starts within so many periods of another's end continues it
 
 
-@dataclass(frozen=True)
-class Recordings:
-    names: Sequence[str]
-    codes: Codes  # for each row, once it is in order
-    order: NDArray[np.intp] | None = None  # the files' rows in that order; None if they already are
+# Their names; for each row, once in order, its recording; and the files' rows in that order.
+Recordings = tuple[Sequence[str], Codes, Indexes | slice]
 
 
 class _RowNames(Sequence[str]):
@@ -47,58 +43,44 @@ class _RowNames(Sequence[str]):
 
 def one_a_row(parts: Sequence[Part]) -> Recordings:
     names = _RowNames(parts)
-    return Recordings(names, np.arange(len(names), dtype=np.int32))
+    return names, np.arange(len(names), dtype=np.int32), slice(None)
 
 
-def time_order(part: Part, tally: Tally) -> NDArray[np.intp] | None:
-    """The rows by recording, and by time if they are shuffled or newest first; None if they already are."""
-    ids = part.recordings.codes if part.recordings else np.zeros(len(part), np.int32)
-    order = np.argsort(ids, kind="stable") if (np.diff(ids) < 0).any() else None
+def sort_by_time(part: Part, tally: Tally) -> None:
+    """Set its `order`, by recording and also by time if rows are shuffled or newest first, and its `step`."""
+    ids = part.ids
+    part.order = np.argsort(ids, kind="stable") if (np.diff(ids) < 0).any() else None
     if part.clock is None:
-        return order
-    rows = slice(None) if order is None else order
+        return
+    rows = slice(None) if part.order is None else part.order
     is_within = np.diff(ids[rows]) == 0
     steps = np.diff(part.clock[rows])[is_within]
-    if np.count_nonzero(steps < 0) <= max(len(steps) / 4, 1):
-        return order
-    by_time = np.lexsort((part.clock, ids))
-    if np.mean(np.diff(part.clock[by_time])[is_within] == 0) > 0.1:
-        return order  # the clock restarts often, so it does not order the rows
-    tally.note("Rows that were out of order were sorted by time.")
-    return by_time
+    if np.count_nonzero(steps < 0) > max(len(steps) / 4, 1):
+        by_time = np.lexsort((part.clock, ids))
+        sorted_steps = np.diff(part.clock[by_time])[is_within]
+        if np.mean(sorted_steps == 0) <= 0.1:  # a clock that restarts often does not order the rows
+            tally.note("Rows that were out of order were sorted by time.")
+            part.order, steps = by_time, sorted_steps
+    part.step = usual_step(steps)
 
 
-def ordered_rows(
-    parts: Sequence[Part], orders: Sequence[NDArray[np.intp] | None], sequence: Sequence[int]
-) -> NDArray[np.intp] | None:
-    """The rows of the parts in this sequence, each part's in its order; None if they already are."""
-    if list(sequence) == sorted(sequence) and all(order is None for order in orders):
-        return None
+def ordered_rows(parts: Sequence[Part], sequence: Sequence[int]) -> Indexes | slice:
+    """The rows of the parts in this sequence, each part's in its `order`; a slice if no row moves."""
+    if list(sequence) == sorted(sequence) and all(part.order is None for part in parts):
+        return slice(None)
     starts = np.cumsum([0, *map(len, parts)])
-    return np.concatenate(
-        [starts[i] + (np.arange(len(parts[i])) if (o := orders[i]) is None else o) for i in sequence]
-    )
+    orders = [np.arange(len(part)) if part.order is None else part.order for part in parts]
+    return np.concatenate([starts[index] + orders[index] for index in sequence])
 
 
-def clock_steps(part: Part, order: NDArray[np.intp] | None) -> Floats:
-    """From each row to the next of its recording, in the clock's unit."""
-    if part.clock is None:
-        return np.empty(0)
-    rows = slice(None) if order is None else order
-    steps = np.diff(part.clock[rows])
-    return steps[np.diff(part.recordings.codes[rows]) == 0] if part.recordings else steps
-
-
-def find_recordings(
-    parts: Sequence[Part], orders: Sequence[NDArray[np.intp] | None], period_s: float | None, tally: Tally
-) -> Recordings:
+def find_recordings(parts: Sequence[Part], period_s: float | None, tally: Tally) -> Recordings:
     chains = _chains(parts, period_s)
     names: list[str] = []
     codes = []
     for chain in chains:
-        part, order = parts[chain[0]], orders[chain[0]]
+        part = parts[chain[0]]
         if part.recordings:
-            ids = part.recordings.codes if order is None else part.recordings.codes[order]
+            ids = part.ids if part.order is None else part.ids[part.order]
             is_start = np.diff(ids, prepend=-1) != 0
             codes.append(np.cumsum(is_start, dtype=np.int32) + (len(names) - 1))
             prefix = f"{part.sheet.place}, " if len(parts) > 1 else ""
@@ -109,13 +91,15 @@ def find_recordings(
         else:
             codes.append(np.full(sum(len(parts[index]) for index in chain), len(names), np.int32))
             names.append(listed((parts[index].sheet.place for index in chain), 1))
-    if joined := [chain for chain in chains if len(chain) > 1]:
-        tally.note(
-            f"{counted(sum(map(len, joined)), 'file')} whose time stamps run on were joined into "
-            f"{counted(len(joined), 'recording')}."
-        )
+    note_joined(chains, "whose time stamps run on", tally)
     sequence = [index for chain in chains for index in chain]
-    return Recordings(tuple(names), np.concatenate(codes), ordered_rows(parts, orders, sequence))
+    return tuple(names), np.concatenate(codes), ordered_rows(parts, sequence)
+
+
+def note_joined(chains: Sequence[Sequence[int]], why: str, tally: Tally) -> None:
+    if joined := [len(chain) for chain in chains if len(chain) > 1]:
+        files, recordings = counted(sum(joined), "file"), counted(len(joined), "recording")
+        tally.note(f"{files} {why} were joined into {recordings}.")
 
 
 def _chains(parts: Sequence[Part], period_s: float | None) -> list[list[int]]:

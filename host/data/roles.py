@@ -53,7 +53,7 @@ def name_columns(
     sheet: Sheet, recipe: Recipe, headers: Sequence[Sequence[str]], tally: Tally
 ) -> tuple[str, ...]:
     """A distinct name for each column. A sheet with no header takes the first of `headers` that fits."""
-    fields = sheet.structure.fields
+    fields = sheet.fields
     own = [field.name or numbered_name(index) for index, field in enumerate(fields)]
     is_nameless = not sheet.structure.header
     is_foreign = bool(recipe.columns) and all(find_column(c.name, own) is None for c in recipe.columns)
@@ -99,12 +99,11 @@ def _fits(names: Sequence[str], fields: Sequence[Field], recipe: Recipe) -> bool
 
 
 def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
-    fields = sheet.structure.fields
+    fields = sheet.fields
     keys = [role_key(name) for name in names]
     asked = _indexes(recipe.columns, names)
-    qualitative = _indexes(
-        [c for c in (*recipe.columns, *recipe.hints) if c.qualitative or c.categories], names
-    )
+    wanted = (*recipe.columns, *recipe.hints)
+    qualitative = _indexes([column for column in wanted if column.qualitative or column.categories], names)
     reasons: dict[int, str] = {}
 
     def claim(given: str | None, option: str, usual: Sequence[str], reason: str) -> int | None:
@@ -113,9 +112,7 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             raise InputError(
                 f'{sheet.place}: has no column "{given}" for {option}. It has {listed(names, 40)}.'
             )
-        free = [
-            i for word in usual for i in range(len(keys)) if keys[i] == word and i not in (*asked, *reasons)
-        ]
+        free = [i for i, word in enumerate(keys) if word in usual and i not in asked and i not in reasons]
         free = [i for i in free if names[i] not in (recipe.label_column, recipe.recording_column)]
         free.sort(key=lambda i: (usual.index(keys[i]), fields[i].kind is not CellType.TEXT))
         index = next(iter(free), None) if index is None else index
@@ -125,13 +122,8 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
         return index
 
     label = claim(recipe.label_column, "--label-column", LABELS, "the label")
-    likely = [
-        index
-        for index, field in enumerate(fields)
-        if mentions_label(names[index])
-        and index not in asked
-        and (field.is_coded or field.kind is CellType.TEXT)
-    ]
+    discrete = [index for index, field in enumerate(fields) if field.is_coded or field.kind is CellType.TEXT]
+    likely = [index for index in discrete if mentions_label(names[index]) and index not in asked]
     if label is None and len(likely) == 1 and not recipe.label_column:
         label = likely[0]
         reasons[label] = "the label"
@@ -169,9 +161,7 @@ def find_roles(sheet: Sheet, names: tuple[str, ...], recipe: Recipe) -> Roles:
             reasons[index] = ROW_NUMBER
         elif is_rising and may_count(names[index]):
             reasons.setdefault(index, COUNT)
-    clock = min(
-        clocks, key=lambda index: (not fields[index].unit, fields[index].kind is CellType.STAMP), default=None
-    )
+    clock = min(clocks, key=lambda i: (not fields[i].unit, fields[i].kind is CellType.STAMP), default=None)
     date = next((i for i in dates if fields[i].kind is not CellType.STAMP or fields[i].has_date), None)
     as_text = qualitative | {index for index in (label, recording) if index is not None}
     as_text |= {date} if date is not None and fields[date].kind is not CellType.STAMP else set()
@@ -184,14 +174,11 @@ def _indexes(columns: Sequence[Column], names: Sequence[str]) -> set[int]:
 
 def _guess_label(sheet: Sheet, words: Sequence[int], keys: Sequence[str], taken: set[int]) -> int | None:
     """The only column of words, or else a last column of words or codes."""
-    fields = sheet.structure.fields
+    fields = sheet.fields
     last = len(fields) - 1
     words = [index for index in words if keys[index] not in (*RECORDINGS, *DATES) or keys[index] == "sample"]
-    is_coded = (
-        fields[last].is_coded
-        and last not in taken
-        and (not sheet.structure.header or keys[last] in _OUTCOMES)
-    )
+    is_outcome = not sheet.structure.header or keys[last] in _OUTCOMES
+    is_coded = fields[last].is_coded and last not in taken and is_outcome
     if last and (last in words or (is_coded and len(words) != 1)):
         return last
     return words[0] if len(words) == 1 and last else None

@@ -1,14 +1,12 @@
 """What every format is opened as: rows of cells, and what the file says of them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
 
-from fuzzynose.data.files import TextFile
-from fuzzynose.data.structure import SAMPLE_ROWS, Row, Structure, find_structure, known_structure
-from fuzzynose.data.titles import stated_start
+from fuzzynose.data.structure import SAMPLE_ROWS, Field, Row, Structure, known_structure
 
 _BLOCK_CELLS = 100_000
 
@@ -44,20 +42,14 @@ class Sheet:
     def place(self) -> str:
         return f"{self.path} [{self.title}]" if self.title else str(self.path)
 
+    @property
+    def fields(self) -> tuple[Field, ...]:
+        return self.structure.fields
+
     def rows(self) -> NumberedRows:
         """From the first row on, titles included."""
         for block in self.blocks():
             yield from zip(*block.split(), strict=True)
-
-
-def sheet_of_rows(path: Path, title: str, form: str, rows: Callable[[], NumberedRows]) -> list[Sheet]:
-    """A sheet of rows that come already split, among which the header is yet to be found."""
-    head = [row for _, row in islice(rows(), SAMPLE_ROWS)]
-    structure = find_structure(str(path), head, "\t")
-    if structure is None:
-        return []
-    started_s = stated_start(map(" ".join, head[: structure.first_row]))
-    return [Sheet(path, title, form, structure, partial(in_blocks, rows), started_s=started_s)]
 
 
 def sheet_under(headings: Row, path: Path, form: str, rows: Callable[[], NumberedRows]) -> list[Sheet]:
@@ -65,19 +57,8 @@ def sheet_under(headings: Row, path: Path, form: str, rows: Callable[[], Numbere
     head = list(islice((row for _, row in rows() if row and row is not MESSAGE), SAMPLE_ROWS))
     if not head:
         return []
-    return [
-        Sheet(
-            path, "", form, known_structure(headings, list(zip(*head, strict=True))), partial(in_blocks, rows)
-        )
-    ]
-
-
-def sheet_of_log(headings: Row, file: TextFile, form: str, split: Splitter) -> list[Sheet]:
-    """Whatever stands before the first readings may say when the log began."""
-    sheets = sheet_under(headings, file.path, form, lambda: split(file.lines()))
-    first = next((line for line, row in split(file.lines()) if row and row is not MESSAGE), 1)
-    started_s = stated_start(islice(file.lines(), min(first - 1, SAMPLE_ROWS)))
-    return [replace(sheet, started_s=started_s, follow=split) for sheet in sheets]
+    structure = known_structure(headings, list(zip(*head, strict=True)))
+    return [Sheet(path, "", form, structure, partial(in_blocks, rows))]
 
 
 def in_blocks(rows: Callable[[], NumberedRows]) -> Iterator[Block]:

@@ -24,7 +24,6 @@ def spellings(noun: str, rows: Counter[str], known: Sequence[str], tally: Tally)
         if text in rows:
             spelled[text] = other if is_slip else text
             if other != text and text not in known:
-                tally.note(
-                    f'The {noun} "{text}" was {"read as" if is_slip else "kept apart from"} "{other}".'
-                )
+                outcome = "read as" if is_slip else "kept apart from"
+                tally.note(f'The {noun} "{text}" was {outcome} "{other}".')
     return spelled

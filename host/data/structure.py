@@ -82,9 +82,7 @@ def _with_suffixes(structure: Structure, units: Sequence[str]) -> Structure:
 
 def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structure | None:
     filled = {index: cells for index, row in enumerate(rows) if (cells := trimmed([c.strip() for c in row]))}
-    numeric = [row for row in filled.values() if CellType.NUMBER in map(kind_of, row)] or list(
-        filled.values()
-    )
+    numeric = [row for row in filled.values() if _has_number(row)] or list(filled.values())
     if not numeric:
         return None
     widths = Counter(map(len, numeric[len(numeric) // 3 :]))
@@ -114,10 +112,14 @@ def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structur
         headings.insert(0, "")
     if not header:
         headings = [""] * width
-    body = [row for row in body if len(row) >= width and CellType.NUMBER in map(kind_of, row)] or body
+    body = [row for row in body if len(row) >= width and _has_number(row)] or body
     fields = _describe(headings, _columns(body, len(headings)), delimiter)
     is_optional = all(field.kind is not CellType.NUMBER for field in fields[width:])
     return Structure(fields, tuple(header), first_row, titles, width if is_optional else len(fields))
+
+
+def _has_number(row: Row) -> bool:
+    return CellType.NUMBER in map(kind_of, row)
 
 
 def _uncommented(header: Row, width: int) -> list[str]:
@@ -190,7 +192,7 @@ def _recurs(index: int, rows: dict[int, Row], kinds: Sequence[CellType]) -> bool
     row = rows[index]
     words = [column for column, kind in enumerate(kinds[: len(row)]) if kind is CellType.TEXT and row[column]]
     return any(
-        other[column] == row[column] and other != row and CellType.NUMBER in map(kind_of, other)
+        other[column] == row[column] and other != row and _has_number(other)
         for column in words
         for later, other in rows.items()
         if later > index and column < len(other)
@@ -249,9 +251,8 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
         for cells, kind in zip(columns, kinds, strict=True)
     ]
     decimals = _decimals(marks, delimiter)
-    may_group = (
-        delimiter == ";" and set(decimals) == {"."} and not any("." in each.values() for each in marks)
-    )
+    shows_point = any("." in each.values() for each in marks)
+    may_group = delimiter == ";" and set(decimals) == {"."} and not shows_point
     fields = []
     for index, (heading, cells, kind) in enumerate(zip(headings, columns, kinds, strict=True)):
         name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)

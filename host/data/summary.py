@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from fuzzynose.data.arrays import Floats
 from fuzzynose.data.dataset import Column, Dataset, LabelSource
 from fuzzynose.data.suspects import find_suspects
-from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import listed
 from fuzzynose.schema import Frozen
 from fuzzynose.text import counted, printable
@@ -99,12 +99,8 @@ def summarize(dataset: Dataset) -> Summary:
 
 def _column(column: Column, values: Floats) -> ColumnSummary:
     present = values[~np.isnan(values)]
-    figures = {}
+    low = median = high = None
     if len(present) and not column.categories:
-        figures = dict(
-            zip(("low", "median", "high"), np.quantile(present, (0, 0.5, 1), method="nearest"), strict=True)
-        )
-    missing = len(values) - len(present)
-    return ColumnSummary(
-        name=column.name, unit=column.unit, categories=column.categories, missing=missing, **figures
-    )
+        low, median, high = np.quantile(present, (0, 0.5, 1), method="nearest")
+    known = column.model_dump(include={"name", "unit", "categories"})
+    return ColumnSummary(**known, missing=len(values) - len(present), low=low, median=median, high=high)

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzzynose.data.arrays import Codes, Floats
 from fuzzynose.data.dataset import Dataset
-from fuzzynose.data.table import Codes, Floats
 
 _WRAPPED = (2.0**31, 2.0**32)  # where a 32-bit count ends
 _LONG_RECORDING = 30  # rows

@@ -1,14 +1,13 @@
 """A sheet's rows as columns of numbers and codes, with the rows that are not data set aside."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fuzzynose.data.cells import CellType, kind_of, parse_stamp
+from fuzzynose.data.arrays import Codes, Floats, Indexes, Mask
+from fuzzynose.data.cells import CellType, kind_of, parse_stamps
 from fuzzynose.data.numerals import is_garbled, not_a_number, parse_numbers, without_unit
 from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Block, Sheet
@@ -16,9 +15,6 @@ from fuzzynose.data.structure import Row, Structure, trimmed
 from fuzzynose.data.tally import Tally
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
-
-Floats = NDArray[np.float64]
-Codes = NDArray[np.int32]
 
 TOO_MANY_CLASSES = (
     f"has more than the limit of {MAX_CLASSES} classes. "
@@ -46,7 +42,7 @@ class Cells:
 class Table:
     columns: list[Cells]
     lines: Codes
-    damaged: NDArray[np.bool_]  # rows that lost or gained cells, and of which nothing is kept
+    damaged: Mask  # rows that lost or gained cells, and of which nothing is kept
 
 
 def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Table:
@@ -88,14 +84,9 @@ _Read = tuple[Codes, Sequence[Row | Floats], list[int]]  # line numbers, columns
 def _read_clean(block: Block, skip: int, kinds: Sequence[CellType]) -> _Read | None:
     """NumPy's parser is three times as fast, but takes only full rows of plain numbers."""
     lines = block.text.removesuffix("\n").split("\n")[skip:]
-    if (
-        not any(map(str.strip, lines))
-        or CellType.NUMBER not in kinds
-        or ' "' in block.text
-        or "#" in block.text
-    ):
+    if not any(map(str.strip, lines)) or CellType.NUMBER not in kinds or any(map(_SUMMARY.match, lines[-3:])):
         return None
-    if block.text.count('"') % 2 or any(map(_SUMMARY.match, lines[-3:])):
+    if ' "' in block.text or "#" in block.text or block.text.count('"') % 2:
         return None
     dtype = np.dtype([(str(i), float if kind is CellType.NUMBER else object) for i, kind in enumerate(kinds)])
     try:
@@ -156,7 +147,7 @@ def _why_skipped(row: Row, structure: Structure) -> str | None:
 
 class _ColumnReader:
     def __init__(self, sheet: Sheet, roles: Roles, index: int) -> None:
-        column = sheet.structure.fields[index]
+        column = sheet.fields[index]
         self._place, self._decimal, self._title = sheet.place, column.decimal, f'"{roles.names[index]}"'
         self._suffix = column.suffix
         kind = CellType.NUMBER if column.kind is CellType.GAP else column.kind
@@ -178,7 +169,7 @@ class _ColumnReader:
                 else:
                     self._complain(lines[row], cells[row])
         elif self.cells.kind is CellType.STAMP:
-            dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
+            dates, clocks = parse_stamps(cells)
             self._numbers += np.array(clocks, np.float64).data
             self._add_texts(dates)
         else:
@@ -208,7 +199,7 @@ class _ColumnReader:
         return cells
 
 
-def _shifted_rows(columns: Sequence[Floats]) -> NDArray[np.intp]:
+def _shifted_rows(columns: Sequence[Floats]) -> Indexes:
     """Short rows that a spreadsheet has padded: alone in ending early, and with values out of place."""
     columns = [numbers for numbers in columns if 2 * np.count_nonzero(np.isnan(numbers)) < len(numbers)]
     if len(columns) < 2 or len(columns[0]) < 6:

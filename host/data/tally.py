@@ -4,9 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-import numpy as np
-from numpy.typing import NDArray
-
+from fuzzynose.data.arrays import Codes
 from fuzzynose.text import counted
 
 
@@ -21,11 +19,16 @@ class Tally:
     def note(self, text: str) -> None:
         self._notes[text] = None
 
-    def add(self, what: str, place: str, lines: Sequence[int] | NDArray[np.int32], column: str = "") -> None:
+    def add(self, what: str, place: str, lines: Sequence[int] | Codes, column: str = "") -> None:
         """Count lines under `what`, in which a plural in braces takes the count: "Skipped {rows}"."""
         if len(lines):
             counts, _ = self._counts.setdefault(what, (Counter(), f"{place}, line {lines[0]}"))
             counts[column] += len(lines)
+
+    def extend(self, other: "Tally") -> None:
+        """Take over the notes and counts of a tally that counted other things."""
+        self._notes |= other._notes
+        self._counts |= other._counts
 
     def notes(self) -> tuple[str, ...]:
         notes = list(self._notes)
@@ -33,9 +36,8 @@ class Tally:
             before, noun, after = re.split(r"\{|s\}", what)
             total = counts.total()
             if "" not in counts:
-                after += " in " + listed(
-                    f"{name} ({n:,})" if n < total else name for name, n in counts.items()
-                )
+                columns = (f"{name} ({n:,})" if n < total else name for name, n in counts.items())
+                after += f" in {listed(columns)}"
             notes.append(f"{before}{counted(total, noun)}{after} ({'first at ' * (total > 1)}{first}).")
         return tuple(notes)
 

@@ -1,13 +1,15 @@
-"""Time columns as seconds and days, and the sampling period that they show."""
+"""Dates and times as seconds and days, and the sampling period that they show."""
 
+import math
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
 import numpy as np
 from dateutil import parser
 
-from fuzzynose.data.cells import CellType
-from fuzzynose.data.table import Cells, Floats
+from fuzzynose.data.arrays import Floats
+from fuzzynose.data.cells import find_stamps
 
 DAY_S = 86_400
 TICKS = {1.0: "seconds", 1e-3: "milliseconds", 60.0: "minutes", DAY_S: "days"}
@@ -16,13 +18,12 @@ _EPOCH = datetime(1970, 1, 1)
 _EPOCH_S = (6e8, 4e9)  # 1989 to 2096
 _SPREADSHEET_DAYS = (32_000, 72_000)  # the same years, as days since 1900
 
+_LONGEST_TITLE = 500
 
-def stamp_seconds(clock: Cells, date: Cells | None) -> Floats:
-    """Seconds since 1970 if there are dates; else since the first midnight."""
-    if date is not None and date.kind is CellType.STAMP:
-        return clock.numbers + day_numbers(date.texts)[date.codes] * DAY_S
-    wraps = np.diff(clock.numbers, prepend=np.nan) < -0.75 * DAY_S
-    return clock.numbers + np.cumsum(wraps) * DAY_S
+
+def past_midnight(clocks: Floats) -> Floats:
+    """Times of day as seconds since the first midnight."""
+    return clocks + np.cumsum(np.diff(clocks, prepend=np.nan) < -0.75 * DAY_S) * DAY_S
 
 
 def day_numbers(dates: Iterable[str]) -> Floats:
@@ -36,6 +37,25 @@ def _day_number(date: str, day_first: bool) -> float:
         return (parser.parse(date, dayfirst=day_first and not date[:4].isdigit()) - _EPOCH).days
     except (ValueError, OverflowError):
         return np.nan
+
+
+def stated_start(titles: Iterable[str]) -> float | None:
+    """The start time in the lines above a table, in local seconds since 1970; None if absent or ambiguous."""
+    lines = [" ".join(re.sub(r'[;|"]|(?<!\d),|,(?! \d{4})', " ", t[:_LONGEST_TITLE]).split()) for t in titles]
+    found = [(line.lower(), date, clock) for line in lines for date, clock in find_stamps(line)]
+    whole = [(line, date, clock) for line, date, clock in found if date and not math.isnan(clock)]
+    stamps = {(date, clock) for line, date, clock in whole if re.search(r"start|beg[aiu]n", line)}
+    stamps = stamps or {(date, clock) for _, date, clock in whole}
+    if not stamps:  # "Date: ..." and "Time: ..." on a line each
+        clocks = {clock for line, date, clock in found if not date and re.match(r"\W*(start|time)", line)}
+        dates = {date for _, date, _ in found if date}
+        stamps = {(dates.pop(), clocks.pop())} if len(dates) == len(clocks) == 1 else set()
+    if len(stamps) != 1:
+        return None
+    date, clock = stamps.pop()
+    # 01/02/2024 can be read in two ways; in 01.02.2024 the day always comes first.
+    day, other = _day_number(date, True), _day_number(date, "." in date)
+    return day * DAY_S + clock if day == other and re.search(r"(?:19|20)\d\d", date) else None
 
 
 def epoch_tick(clock: Floats) -> float | None:

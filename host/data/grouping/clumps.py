@@ -10,9 +10,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from fuzzynose.data.table import Floats
+from fuzzynose.data.arrays import Codes, Floats, Indexes
 
-Links = NDArray[np.intp]  # pairs x 2
+Links = Indexes  # pairs x 2
 
 _RANKS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 23, 32, 45, 64, 90, 128, 181, 256, 362, 512, 724, 1024])
 _PROBED_CELLS = 300_000_000  # of probes x points x columns, which bounds the time that the search takes
@@ -30,7 +30,7 @@ _WHOLE_CLASS = 0.8  # a clump with more of a class's points is the class
 
 @dataclass(frozen=True)
 class _Class:
-    members: NDArray[np.intp]
+    members: Indexes
     points: Floats
     reach: Floats  # probes x ranks: the logarithm of the distance to that neighbour; NaN past half the class
     to_nearest: Floats  # probes x columns: the distance to the nearest point, over the column's spread
@@ -44,9 +44,8 @@ class _Class:
 def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
     """Pairs of points that have the same label and lie in one clump; none unless clumps are usual."""
     points = standardised(points, labels)
-    stride = 1 + len(labels) // int(
-        np.clip(_PROBED_CELLS // max(points.size, 1), _LEAST_PROBES, _MOST_PROBES)
-    )
+    probes = int(np.clip(_PROBED_CELLS // max(points.size, 1), _LEAST_PROBES, _MOST_PROBES))
+    stride = 1 + len(labels) // probes
     by_class = [np.flatnonzero(labels == label) for label in np.unique(labels[labels >= 0])]
     by_class = [members for members in by_class if len(members) >= 4 and points.size]
     best: tuple[float, int, list[_Class]] = (1, 0, [])
@@ -62,7 +61,7 @@ def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
     return np.concatenate([np.empty((0, 2), np.intp), *links])
 
 
-def connected(count: int, *links: Links) -> NDArray[np.int32]:
+def connected(count: int, *links: Links) -> Codes:
     """A number for each of `count` things, the same for those that are linked, in order of appearance."""
     pairs = np.concatenate(links)
     if (pairs[:, 0] == pairs[:, 1]).all():
@@ -87,7 +86,7 @@ def standardised(points: Floats, labels: NDArray[np.integer]) -> Floats:
     return np.column_stack(columns) if columns else np.empty((len(points), 0))
 
 
-def _probe(members: NDArray[np.intp], points: Floats, stride: int) -> _Class:
+def _probe(members: Indexes, points: Floats, stride: int) -> _Class:
     ranks = _RANKS[: np.searchsorted(_RANKS, len(points) // 2, "right")]
     probes = np.random.default_rng(0).permutation(len(points))[::stride]
     reach = np.full((len(probes), len(_RANKS)), np.nan)

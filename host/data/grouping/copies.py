@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats, Indexes, LabelCodes, first_of_each
 from fuzzynose.data.grouping.clumps import Links, connected, near_copies
-from fuzzynose.data.table import Floats
 
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _WINDOW = 16  # rows at a recording's start that are looked for in the others; a power of two
@@ -24,7 +24,7 @@ def _mix(hashes: NDArray[np.uint64], more: NDArray[np.uint64]) -> NDArray[np.uin
     return mixed
 
 
-def row_hashes(values: Floats | NDArray[np.int16]) -> NDArray[np.uint64]:
+def row_hashes(values: Floats | LabelCodes) -> NDArray[np.uint64]:
     hashes = np.zeros(len(values), np.uint64)
     for start in range(0, len(values), 1 << 14):
         rows = slice(start, start + (1 << 14))
@@ -47,38 +47,37 @@ def links_of_equal(keys: NDArray[np.generic]) -> Links:
     return np.column_stack([later, first[inverse[later]]])
 
 
-def copied_rows(values: Floats, labels: NDArray[np.int16]) -> Links:
+def copied_rows(values: Floats, labels: LabelCodes) -> Links:
     """The rows of a table that are the same, or nearly."""
     same = links_of_equal(row_hashes(values))
     is_chance = len(values) - len(same) < _LEAST_DISTINCT_ROWS
     return np.concatenate([same[:0] if is_chance else same, near_copies(values, labels)])
 
 
-def copied_recordings(values: Floats, starts: NDArray[np.intp], smells: NDArray[np.int16]) -> Links:
+def copied_recordings(values: Floats, starts: Indexes, smells: LabelCodes) -> Links:
     """The recordings that are the same, or nearly, or of which one's rows are found again in the other."""
     hashes, ends = row_hashes(values), np.append(starts[1:], len(values))
     same = links_of_equal(np.array([hash(rows.tobytes()) for rows in np.split(hashes, starts[1:])]))
     links = np.concatenate([same, _found_again(hashes, starts, ends)])
-    originals = np.unique(connected(len(starts), links), return_index=True)[1]
+    originals = first_of_each(connected(len(starts), links))
     halves = np.column_stack([starts, (starts + ends) // 2]).ravel()
     levels = stretch_means(values, halves).reshape(len(starts), -1)
     same_levels = originals[near_copies(levels[originals], smells[originals])]
     return np.concatenate([links, same_levels, _same_noise(values, starts, ends, smells)])
 
 
-def stretch_means(values: Floats, firsts: NDArray[np.intp]) -> Floats:
+def stretch_means(values: Floats, firsts: Indexes) -> Floats:
     """Of the rows from each of these to the next; NaN where all are missing."""
     means = np.empty((len(firsts), values.shape[1]))
     for index, column in enumerate(values.T):
         is_known = np.abs(column) < 1e100
         counts = np.add.reduceat(is_known, firsts, dtype=np.intp)
-        means[:, index] = np.add.reduceat(np.where(is_known, column, 0), firsts) / np.where(
-            counts, counts, np.nan
-        )
+        sums = np.add.reduceat(np.where(is_known, column, 0), firsts)
+        means[:, index] = sums / np.where(counts, counts, np.nan)
     return means
 
 
-def _found_again(hashes: NDArray[np.uint64], starts: NDArray[np.intp], ends: NDArray[np.intp]) -> Links:
+def _found_again(hashes: NDArray[np.uint64], starts: Indexes, ends: Indexes) -> Links:
     windows = window_hashes(hashes, _WINDOW)
     openings = {
         int(windows[starts[piece]]): piece
@@ -87,10 +86,9 @@ def _found_again(hashes: NDArray[np.uint64], starts: NDArray[np.intp], ends: NDA
     }
     hits = np.flatnonzero(np.isin(windows, np.array(list(openings), np.uint64)))[::-1]
     wholes = np.searchsorted(ends, hits, "right").tolist()
+    first_hits = {(whole, openings[int(windows[row])]): row for whole, row in zip(wholes, hits, strict=True)}
     links = []
-    for (whole, piece), row in {
-        (w, openings[int(windows[r])]): r for w, r in zip(wholes, hits, strict=True)
-    }.items():
+    for (whole, piece), row in first_hits.items():
         length = min(ends[whole] - row, ends[piece] - starts[piece])
         is_same = hashes[row : row + length] == hashes[starts[piece] :][:length]
         if length >= _WINDOW and is_same.mean() > _SAME_SHARE:
@@ -98,9 +96,7 @@ def _found_again(hashes: NDArray[np.uint64], starts: NDArray[np.intp], ends: NDA
     return np.array(links, np.intp).reshape(-1, 2)
 
 
-def _same_noise(
-    values: Floats, starts: NDArray[np.intp], ends: NDArray[np.intp], smells: NDArray[np.int16]
-) -> Links:
+def _same_noise(values: Floats, starts: Indexes, ends: Indexes, smells: LabelCodes) -> Links:
     """Recordings of a class whose small wiggles agree row for row, as those of other classes do not.
 
     The wiggles are the signs of second differences, in which a smell's rise and fall hardly show.

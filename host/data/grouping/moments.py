@@ -7,11 +7,11 @@ from zlib import crc32
 
 import numpy as np
 
+from fuzzynose.data.arrays import Codes, Floats
 from fuzzynose.data.cells import CellType, parse_number, parse_stamp
 from fuzzynose.data.grouping.named_times import NamedTime, named_times
 from fuzzynose.data.names import names_a_device
 from fuzzynose.data.parts import Part
-from fuzzynose.data.table import Codes, Floats
 from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick
 
 _HOUR_S = 3600
@@ -28,15 +28,20 @@ class Moments:
     is_shared: bool = False  # rows with the same key were taken at the same time
 
 
-def find_moments(parts: Sequence[Part]) -> list[Moments]:
-    """Every account of it, the most telling first. One holds if recordings do not overlap in it."""
+def row_times(parts: Sequence[Part]) -> tuple[Floats, Floats]:
+    """For each row, its seconds since 1970 and a number for its date; NaN where not known."""
+    named = list(zip(parts, named_times([part.sheet for part in parts]), strict=True))
+    seconds = np.concatenate([_seconds(*each) for each in named])
+    return seconds, np.concatenate([_dates(*each) for each in named])
+
+
+def find_moments(parts: Sequence[Part], seconds: Floats, days: Floats) -> list[Moments]:
+    """Every source of the rows' order, the best first. One is valid if recordings do not overlap in it."""
     accounts = []
-    seconds, days = _seconds_and_days(parts)
     if not np.isnan(seconds).all():
         is_named = all(_is_relative(part) and part.sheet.started_s is None for part in parts)
-        accounts.append(
-            Moments(seconds, "The time in the files' names" if is_named else "The time", True, True)
-        )
+        source = "The time in the files' names" if is_named else "The time"
+        accounts.append(Moments(seconds, source, is_clock=True, is_shared=True))
     if len(clocks := [part.clock for part in parts if part.clock is not None]) == len(parts):
         is_clock = not parts[0].is_row_count
         source = "The time" if is_clock else "The order of the rows"
@@ -45,34 +50,25 @@ def find_moments(parts: Sequence[Part]) -> list[Moments]:
     if numbers := _file_numbers(parts):
         rows = np.concatenate([n + np.arange(len(p)) / len(p) for n, p in zip(numbers, parts, strict=True)])
         if not np.isnan(days).any():
-            accounts.append(
-                Moments(days + rows / (max(numbers) + 1), "The date, with the order on each day,")
-            )
-        accounts.append(
-            Moments(rows, "The order of the files" if len(parts) > 1 else "The order in the file")
-        )
+            keys = days + rows / (max(numbers) + 1)
+            accounts.append(Moments(keys, "The date, with the order on each day,"))
+        source = "The order of the files" if len(parts) > 1 else "The order in the file"
+        accounts.append(Moments(rows, source))
     saved = np.array([part.sheet.path.stat().st_mtime for part in parts])
     if len(parts) > 1 and np.quantile(np.diff(np.sort(saved)), 0.2) > _LEAST_SAVING_S:
-        accounts.append(
-            Moments(np.repeat(saved, [len(part) for part in parts]), "The time when the files were saved")
-        )
+        keys = np.repeat(saved, [len(part) for part in parts])
+        accounts.append(Moments(keys, "The time when the files were saved"))
     return accounts
 
 
-def find_days(parts: Sequence[Part]) -> Codes | None:
+def find_days(seconds: Floats, days: Floats) -> Codes | None:
     """For each row, a code that rises with the date, or -1; None if no file tells."""
-    seconds, days = _seconds_and_days(parts)
     if (is_timed := ~np.isnan(seconds)).any():
+        days = days.copy()
         days[is_timed] = _working_days(seconds[is_timed])
     if np.isnan(days).all():
         return None
     return np.where(np.isnan(days), -1, np.unique(days, return_inverse=True)[1]).astype(np.int32)
-
-
-def _seconds_and_days(parts: Sequence[Part]) -> tuple[Floats, Floats]:
-    named = list(zip(parts, named_times([part.sheet for part in parts]), strict=True))
-    seconds = np.concatenate([_seconds(*each) for each in named])
-    return seconds, np.concatenate([_dates(*each) for each in named])
 
 
 def _dates(part: Part, named: NamedTime) -> Floats:
@@ -116,10 +112,8 @@ def _seconds(part: Part, named: NamedTime) -> Floats:
         return part.clock * part.tick_s
     start = part.sheet.started_s or named.seconds
     if part.clock is not None and part.tick_s and not part.recordings:
-        is_time_of_day = (
-            part.roles.clock is not None
-            and part.sheet.structure.fields[part.roles.clock].kind is CellType.STAMP
-        )
+        index = part.roles.clock
+        is_time_of_day = index is not None and part.sheet.fields[index].kind is CellType.STAMP
         if np.isnan(start) and is_time_of_day:
             return part.clock + named.day * DAY_S
         return (part.clock - float(np.fmin.reduce(part.clock))) * part.tick_s + start

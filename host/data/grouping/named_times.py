@@ -26,11 +26,8 @@ class NamedTime(NamedTuple):
 
 def named_times(sheets: Sequence[Sheet]) -> list[NamedTime]:
     """For each, from the nearest name that tells. A folder's time is not that of its files."""
-    paths = [sheet.path.absolute() for sheet in sheets]
-    names = [
-        (f"{s.title} {p.stem}", p.parent.name, p.parent.parent.name)
-        for s, p in zip(sheets, paths, strict=True)
-    ]
+    paths = [(sheet.title, sheet.path.absolute()) for sheet in sheets]
+    names = [(f"{title} {path.stem}", path.parent.name, path.parent.parent.name) for title, path in paths]
     dates = [next(filter(None, map(_DATE.search, some)), None) for some in names]
     texts = sorted({date[1].replace("_", "-") for date in dates if date})
     day_of = dict(zip(texts, day_numbers(texts).tolist(), strict=True))
@@ -56,15 +53,10 @@ def _short_dates(triples: Sequence[str]) -> dict[str, float]:
     fields = [re.split(r"\D", triple) for triple in triples]
     for year in (2, 0) if triples else ():
         years = {int(each[year]) for each in fields}
-        full = [
-            "-".join(f"20{field}" if at == year else field for at, field in enumerate(each))
-            for each in fields
-        ]
-        if (
-            years <= set(_YEARS)
-            and max(years) - min(years) < 2
-            and not np.isnan(days := day_numbers(full)).any()
-        ):
+        if not years <= set(_YEARS) or max(years) - min(years) > 1:
+            continue
+        full = ["-".join([*each[:year], f"20{each[year]}", *each[year + 1 :]]) for each in fields]
+        if not np.isnan(days := day_numbers(full)).any():
             return dict(zip(triples, days.tolist(), strict=True))
     return {}
 

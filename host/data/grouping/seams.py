@@ -3,12 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats, Indexes
 from fuzzynose.data.grouping.copies import stretch_means
-from fuzzynose.data.table import Floats
-
-Indexes = NDArray[np.intp]
 
 # Distances are between means of a few rows, in units of the usual step from one such mean to the next.
 _WINDOWS = (1, 4, 32)  # rows

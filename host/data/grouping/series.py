@@ -1,13 +1,10 @@
 """Whether rows follow one another in time, or are each a sample of its own."""
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Codes, Floats, LabelCodes
 from fuzzynose.data.dataset import SHORTEST_STREAM
 from fuzzynose.data.grouping.clumps import Links, near_copies, standardised
-from fuzzynose.data.table import Codes, Floats
-
-Labels = NDArray[np.int16]
 
 LONG_RUN = 8  # rows of one label
 _LAGS = range(4, 17)  # beyond a sample's repeats, and up to a round of sensors or heater steps
@@ -17,7 +14,7 @@ _JUDGED_ROWS = 50_000
 
 
 def looks_like_series(
-    values: Floats, labels: Labels, pieces: Codes, is_cut: bool, is_timed: bool, is_named: bool
+    values: Floats, labels: LabelCodes, pieces: Codes, is_cut: bool, is_timed: bool, is_named: bool
 ) -> bool:
     """`is_cut` says that files or ids divide the rows into `pieces`, `is_timed` that a clock steps evenly,
     and `is_named` that it is named as one.
@@ -27,9 +24,7 @@ def looks_like_series(
     """
     runs = label_runs(labels, pieces)
     is_in_runs = len(runs) >= LONG_RUN * (runs[-1] + 1)
-    if is_cut and (
-        labels.max() < 1 or 1 < np.median(np.unique(pieces, return_counts=True)[1]) < SHORTEST_STREAM
-    ):
+    if is_cut and (labels.max() < 1 or 1 < np.median(np.unique_counts(pieces).counts) < SHORTEST_STREAM):
         return True
     if is_timed:
         return is_in_runs or (is_named and not len(near_copies(values, labels)))
@@ -40,12 +35,12 @@ def looks_like_series(
     return any(map(_are_alike, beyond)) or (_ratio(beside) < _NEAR_COPIES and _ratio(beyond[0]) < _ALIKE)
 
 
-def label_runs(labels: Labels, pieces: Codes) -> Codes:
+def label_runs(labels: LabelCodes, pieces: Codes) -> Codes:
     """For each row, the number of its stretch of one label within one file or recording."""
     return np.cumsum(np.append(False, (np.diff(pieces) != 0) | (np.diff(labels) != 0)), dtype=np.int32)
 
 
-def repeats_in_order(values: Floats, labels: Labels, runs: Codes) -> Links:
+def repeats_in_order(values: Floats, labels: LabelCodes, runs: Codes) -> Links:
     """Each row of a table with the next, where such rows are often alike and these two are."""
     near, far = _distances(standardised(values, labels), labels, runs, 1, len(values))
     if 3 * len(near) < len(values) or not _are_alike(near) or np.quantile(near.mean(axis=0), 0.8) > _ALIKE:
@@ -57,7 +52,7 @@ def repeats_in_order(values: Floats, labels: Labels, runs: Codes) -> Links:
 
 
 def _distances(
-    values: Floats, labels: Labels, runs: Codes, lag: int, most: int = _JUDGED_ROWS
+    values: Floats, labels: LabelCodes, runs: Codes, lag: int, most: int = _JUDGED_ROWS
 ) -> tuple[Floats, Floats]:
     """Pairs x columns: from each row to the one `lag` on in its run, and to any of its class.
 

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats, Indexes, LabelCodes, first_of_each
 from fuzzynose.data.dataset import UNLABELLED, Dataset
 from fuzzynose.data.grouping.copies import stretch_means
 from fuzzynose.data.grouping.moments import Moments
-from fuzzynose.data.table import Floats
 from fuzzynose.data.tally import listed
 
 WHAT_TO_RECORD = (
@@ -18,7 +17,10 @@ ORDER_UNKNOWN = (
     "Nothing says when these recordings were made. If the classes were recorded one after another, "
     "the accuracy is too hopeful."
 )
-_MAY_BE_DRIFT = "The accuracy may come from drift and not from smell, and no split of this data can tell."
+_MAY_BE_DRIFT = (
+    "The accuracy may come from drift and not from smell, and no split of this data can tell. "
+    + WHAT_TO_RECORD
+)
 _BETWEEN_SHARE = 0.4  # of the stretches; a class with more, such as clean air, comes between the others
 _IN_BLOCKS = 0.55  # of the way from chance to always, that a stretch has the class of the one before
 _DRIFTING = 0.75  # the distance between successive recordings of a class, over that between any two
@@ -32,26 +34,24 @@ def sitting_caution(dataset: Dataset, moments: Moments | None) -> str:
         return ""
     smells, keys = _stretches(dataset, moments)
     if moments is not None and (blocks := _in_blocks(smells, keys, dataset.classes)):
-        return f"{moments.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
+        return f"{moments.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT}"
     if len(once := np.flatnonzero(np.bincount(smells) == 1)):
-        return (
-            f"Time alone may predict the class: {_which(once, dataset.classes)} only one recording. "
-            f"{_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
-        )
+        which = _which(once, dataset.classes)
+        return f"Time alone may predict the class: {which} only one recording. {_MAY_BE_DRIFT}"
     if moments is not None:
         return ""
-    originals = np.unique(dataset.groups, return_index=True)[1]
+    originals = first_of_each(dataset.groups)
     return _drift_caution(stretch_means(dataset.values, dataset.firsts)[originals], dataset.smells[originals])
 
 
-def table_caution(dataset: Dataset, clock: Moments | None, lonely: NDArray[np.intp]) -> str:
+def table_caution(dataset: Dataset, clock: Moments | None, lonely: Indexes) -> str:
     """`lonely` lists the classes that have only one file or id. "" if there is no cause."""
     if len(dataset.classes) < 2:
         return ""
-    rows = np.sort(np.unique(dataset.groups, return_index=True)[1])
+    rows = np.sort(first_of_each(dataset.groups))
     labels = dataset.labels[rows := rows[dataset.labels[rows] != UNLABELLED]]
     if clock and (blocks := _in_blocks(labels, clock.keys[rows], dataset.classes)):
-        return f"{clock.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
+        return f"{clock.source} alone predicts the class: {blocks}. {_MAY_BE_DRIFT}"
     if len(lonely) and dataset.recipe.label_from != "column":
         return (
             f"Time alone may predict the class: {_which(lonely, dataset.classes)} only one file. If that is "
@@ -61,19 +61,18 @@ def table_caution(dataset: Dataset, clock: Moments | None, lonely: NDArray[np.in
     return _drift_caution(dataset.values[rows], labels) if is_sorted and not clock else ""
 
 
-def _stretches(dataset: Dataset, moments: Moments | None) -> tuple[NDArray[np.int16], NDArray[np.float64]]:
+def _stretches(dataset: Dataset, moments: Moments | None) -> tuple[LabelCodes, Floats]:
     """The class and the moment of each stretch of one label, less those of copies."""
-    ends = np.append(np.flatnonzero(dataset.starts)[1:], len(dataset.labels))
-    originals = dataset.firsts[np.unique(dataset.groups, return_index=True)[1]]
-    is_original = np.isin(np.flatnonzero(dataset.starts), originals)
-    rows = np.flatnonzero(np.repeat(is_original, np.diff(ends, prepend=0)) & (dataset.labels != UNLABELLED))
+    segments = np.cumsum(dataset.starts)
+    is_original = np.isin(segments, segments[dataset.firsts[first_of_each(dataset.groups)]])
+    rows = np.flatnonzero(is_original & (dataset.labels != UNLABELLED))
     recordings, labels = dataset.recordings[rows], dataset.labels[rows]
     is_first = (np.diff(recordings, prepend=-1) != 0) | (np.diff(labels, prepend=-1) != 0)
     keys = np.full(len(dataset.groups), np.nan) if moments is None else moments.keys
     return labels[is_first], keys[recordings[is_first]]
 
 
-def _in_blocks(smells: NDArray[np.int16], keys: NDArray[np.float64], classes: Sequence[str]) -> str:
+def _in_blocks(smells: LabelCodes, keys: Floats, classes: Sequence[str]) -> str:
     """How the classes lie in time, if in blocks; else ""."""
     undated = np.unique(smells[np.isnan(keys)])
     order = np.argsort(keys, kind="stable")[: np.count_nonzero(~np.isnan(keys))]
@@ -95,13 +94,13 @@ def _in_blocks(smells: NDArray[np.int16], keys: NDArray[np.float64], classes: Se
     return ""
 
 
-def _which(labels: NDArray[np.intp], classes: Sequence[str]) -> str:
+def _which(labels: Indexes, classes: Sequence[str]) -> str:
     if len(labels) == len(classes):
         return "each class has"
     return f"{listed((classes[label] for label in labels), 5)} {'each have' if len(labels) > 1 else 'has'}"
 
 
-def _drift_caution(levels: Floats, labels: NDArray[np.int16]) -> str:
+def _drift_caution(levels: Floats, labels: LabelCodes) -> str:
     """Given if the rows of `levels`, in their order, lie along one path from class to class."""
     levels = levels[:, (np.abs(levels) < 1e100).all(axis=0)]
     paths = [path for label in np.unique(labels[labels >= 0]) if len(path := levels[labels == label]) > 2]
@@ -113,7 +112,7 @@ def _drift_caution(levels: Floats, labels: NDArray[np.int16]) -> str:
         return ""
     return (
         "The order alone seems to predict the class: the readings drift within each class, and on into "
-        f"the next. {_MAY_BE_DRIFT} {WHAT_TO_RECORD}"
+        f"the next. {_MAY_BE_DRIFT}"
     )
 
 

@@ -4,32 +4,30 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Floats, Indexes
 from fuzzynose.data.dataset import UNLABELLED, Dataset, groups_in_class
 from fuzzynose.data.grouping.clumps import connected
 from fuzzynose.data.grouping.copies import copied_recordings, copied_rows
-from fuzzynose.data.grouping.moments import Moments, find_moments
+from fuzzynose.data.grouping.moments import Moments
 from fuzzynose.data.grouping.seams import find_seams
+from fuzzynose.data.grouping.series import LONG_RUN, label_runs, repeats_in_order
 from fuzzynose.data.grouping.sittings import ORDER_UNKNOWN, sitting_caution, table_caution
 from fuzzynose.data.parts import Part, pieces_of
-from fuzzynose.data.recordings import chains_of
-from fuzzynose.data.series import LONG_RUN, label_runs, repeats_in_order
-from fuzzynose.data.table import Floats
+from fuzzynose.data.recordings import chains_of, note_joined
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.text import counted
 
 _COPIED_SHARE = 0.3  # of the rows of the smaller of two files
-_CUT_SHARE = (
-    0.42  # of a class's recordings, and of all if it has few; if fewer meet another, they do so by chance
-)
+_CUT_SHARE = 0.42  # of a class's recordings (of all, if it has few); if fewer continue another, it is chance
 _OTHER_LABELS = 0.15  # the share of rows by which sensors that ran side by side may differ in a label
 _OVERLAP = 0.5  # of the shorter of two recordings that ran side by side
 
 
-def group_together(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Dataset:
+def group_together(
+    dataset: Dataset, parts: Sequence[Part], accounts: Sequence[Moments], tally: Tally
+) -> Dataset:
     """With its groups. Where holding them out is not enough, the tally gets a caution."""
-    accounts = find_moments(parts)
     if dataset.is_series:
         dataset, moments = _group_recordings(dataset, accounts, tally)
         caution = sitting_caution(dataset, moments)
@@ -39,11 +37,12 @@ def group_together(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> Dat
         dataset, lonely = _group_rows(dataset, parts, tally)
         clock = next((each for each in accounts if each.is_clock), None)  # a table may be sorted anyhow
         caution = table_caution(dataset, clock, lonely)
-    tally.cautions[:0] = [caution] * bool(caution)
+    if caution:
+        tally.cautions.insert(0, caution)
     return dataset
 
 
-def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> tuple[Dataset, NDArray[np.intp]]:
+def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> tuple[Dataset, Indexes]:
     """A table's near copies share a group. So do the rows of a file, id or run, in a class with several.
 
     Also returns the classes that have only one.
@@ -65,15 +64,13 @@ def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> tuple[
     # Pieces are copies if many of their rows are, and not if a few happen to be alike.
     pairs, shared = np.unique(np.sort(pieces[links], axis=1), axis=0, return_counts=True)
     sizes = np.bincount(pieces)
-    pieces = connected(len(sizes), pairs[shared >= _COPIED_SHARE * sizes[pairs].min(axis=1)].astype(np.intp))[
-        pieces
-    ]
+    copied = pairs[shared >= _COPIED_SHARE * sizes[pairs].min(axis=1)].astype(np.intp)
+    pieces = connected(len(sizes), copied)[pieces]
     counts = groups_in_class(pieces, labels)
     if (is_spread := counts[labels] > 1).any():
         tally.note("The rows of one file, id or run of a class will share a fold.")
-        groups = np.unique(np.where(is_spread, pieces, len(sizes) + groups), return_inverse=True)[1].astype(
-            np.int32
-        )
+        keys = np.where(is_spread, pieces, len(sizes) + groups)
+        groups = np.unique(keys, return_inverse=True)[1].astype(np.int32)
     return replace(dataset, groups=groups), np.flatnonzero(counts == 1)
 
 
@@ -103,11 +100,8 @@ def _group_recordings(
     copies = copied_recordings(dataset.values, dataset.firsts, dataset.smells)
     dataset = replace(dataset, groups=connected(len(dataset.groups), copies))
     chains = _cut_apart(dataset, moments.keys if moments and moments.is_clock else None)
-    if joined := [chain for chain in chains if len(chain) > 1]:
-        tally.note(
-            f"{counted(sum(map(len, joined)), 'file')} whose ends meet were joined into "
-            f"{counted(len(joined), 'recording')}."
-        )
+    note_joined(chains, "whose ends meet", tally)
+    if len(chains) < len(dataset.groups):
         moments = moments and replace(moments, keys=moments.keys[[chain[0] for chain in chains]])
         dataset = _joined(dataset, chains, restart=False)
     if count := len(dataset.groups) - 1 - int(dataset.groups.max()):
@@ -151,15 +145,13 @@ def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
     originals = np.array([each[0] for each in copies.values()])
     labels = np.minimum.reduceat(dataset.labels, firsts)
     is_one_label = (labels == np.maximum.reduceat(dataset.labels, firsts)) & (labels != UNLABELLED)
-    is_in_order = moments is not None and not np.isnan(moments).any()
-    order = np.argsort(
-        moments[originals] if moments is not None and is_in_order else labels[originals], kind="stable"
-    )
+    keys = labels if moments is None or np.isnan(moments).any() else moments
+    order = np.argsort(keys[originals], kind="stable")
     kinds = np.where(is_one_label, labels, UNLABELLED)[originals[order]]
     runs = np.split(originals[order], np.flatnonzero(np.diff(kinds)) + 1)
     candidates = [run[is_one_label[run]] for run in runs]
     following: dict[int, int] = {}
-    seams = find_seams(dataset.values, firsts, candidates, is_in_order)
+    seams = find_seams(dataset.values, firsts, candidates, is_in_order=keys is moments)
     pieces = np.bincount(labels[originals] + 1)
     met = np.bincount(labels[list(seams)] + 1, minlength=len(pieces))
     is_habit = (met >= _CUT_SHARE * pieces) & ((met > 2) | (met.sum() >= _CUT_SHARE * pieces.sum()))

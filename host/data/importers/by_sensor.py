@@ -6,15 +6,14 @@ from dataclasses import replace
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
+from fuzzynose.data.arrays import Codes, Floats, Indexes, Mask, coded, distinct_pairs
 from fuzzynose.data.cells import CellType
-from fuzzynose.data.importers.long_table import LongTable, Plan, coded, find_fields, heading_of
+from fuzzynose.data.importers.long_table import LongTable, Plan, find_fields, heading_of
 from fuzzynose.data.importers.scans import Readings, no_readings, scans
 from fuzzynose.data.names import LABELS, climate_quantity, is_bookkeeping, is_clock, key
 from fuzzynose.data.sheets import NumberedRows, Sheet, Splitter
 from fuzzynose.data.structure import SAMPLE_ROWS
-from fuzzynose.data.table import Codes, Floats
 
 _NAMES = ("sensor", "sensorname", "sensortype", "channel", "variable", "field", "topic", "entity", "metric")
 _IDS = ("sensorid", "sensorno", "sensorindex", "channelid", "entityid")
@@ -39,11 +38,11 @@ def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
     counts = np.bincount(sensors)
     if len(counts) < 2:
         return None
-    fields = sheet.structure.fields
+    fields = sheet.fields
     others = {index: coded(table.columns[index]) for index in plan.others()}
     keys = [i for i, codes in others.items() if is_bookkeeping(fields[i].name) and _is_shared(codes, sensors)]
     keys = [index for index in keys if not is_clock(fields[index].name)]
-    contexts = coded(list(zip(*(table.columns[index] for index in keys), strict=True)) or [()] * len(sensors))
+    contexts = coded(table.tuples(keys))
     order, is_first = _order(sensors, contexts, table.seconds)
     if key(fields[plan.names[0]].name) in _LOOSE_NAMES and is_first.mean() > 0.75:
         return None  # they are not read together, so they are rather classes
@@ -68,7 +67,7 @@ def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
 
 def _plan(sheet: Sheet) -> Plan | None:
     """Like sensors that are numbered beside a named quantity, as in `sensor_id,gas`, stay as they are."""
-    fields = sheet.structure.fields
+    fields = sheet.fields
     values = [index for index in find_fields(sheet, _VALUES) if fields[index].kind is not CellType.TEXT]
     names = find_fields(sheet, (*_NAMES, *_IDS))
     loose = [index for index in find_fields(sheet, _LOOSE_NAMES) if fields[index].kind is CellType.TEXT]
@@ -77,19 +76,15 @@ def _plan(sheet: Sheet) -> Plan | None:
         for index, field in enumerate(fields)
         if field.kind is CellType.NUMBER and not is_bookkeeping(field.name) and index not in names
     ]
-    if (
-        not values
-        and len(measured) == 1
-        and any(fields[i].kind is CellType.TEXT for i in find_fields(sheet, _NAMES))
-    ):
+    is_named_in_words = any(fields[index].kind is CellType.TEXT for index in find_fields(sheet, _NAMES))
+    if not values and len(measured) == 1 and is_named_in_words:
         values = measured
     values = values or (find_fields(sheet, _VALUES[:1]) if names else [])
     if not values:
         return None
     if names:
-        return Plan.of(
-            sheet, names + [i for i in loose if key(fields[i].name) in _LOOSE_NAMES[:2]], values[0]
-        )
+        quantities = [index for index in loose if key(fields[index].name) in _LOOSE_NAMES[:2]]
+        return Plan.of(sheet, names + quantities, values[0])
     if not loose or any(i != values[0] and not climate_quantity(fields[i].name) for i in measured):
         return None
     plan = Plan.of(sheet, loose[:1], values[0])
@@ -98,16 +93,14 @@ def _plan(sheet: Sheet) -> Plan | None:
 
 def _is_shared(codes: Codes, sensors: Codes) -> bool:
     """Whether several sensors have each value, unlike a database's own number for each row."""
-    pairs = np.unique(codes.astype(np.int64) << 32 | sensors)
-    return len(pairs) >= 1.5 * (int(codes.max()) + 1)
+    return distinct_pairs(codes, sensors) >= 1.5 * (int(codes.max()) + 1)
 
 
-def _order(sensors: Codes, contexts: Codes, seconds: Floats) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+def _order(sensors: Codes, contexts: Codes, seconds: Floats) -> tuple[Indexes, Mask]:
     """The readings scan by scan, and which of them are known to begin one."""
     by_sensor = np.lexsort((contexts, sensors))
-    steps = np.diff(seconds[by_sensor])[
-        (np.diff(sensors[by_sensor]) == 0) & (np.diff(contexts[by_sensor]) == 0)
-    ]
+    is_within = (np.diff(sensors[by_sensor]) == 0) & (np.diff(contexts[by_sensor]) == 0)
+    steps = np.diff(seconds[by_sensor])[is_within]
     is_shuffled = np.count_nonzero(steps < 0) > len(steps) / 4
     stretches = contexts if is_shuffled else _stretches(sensors, contexts, seconds)
     if np.isnan(seconds).all():
@@ -132,17 +125,15 @@ def _stretches(sensors: Codes, contexts: Codes, seconds: Floats) -> Codes:
     latest: dict[int, tuple[int, int, float, float]] = {}  # context, stretch, and its first and last time
     visits: Counter[tuple[int, int]] = Counter()
     numbers: dict[tuple[int, int], int] = {}
-    stretches = np.empty(len(sensors), np.int32)
-    for at, (sensor, context, now) in enumerate(
-        zip(sensors.tolist(), contexts.tolist(), seconds, strict=True)
-    ):
+    stretches = []
+    for sensor, context, now in zip(sensors.tolist(), contexts.tolist(), seconds, strict=True):
         before, stretch, first, last = latest.get(sensor, (-1, 0, 0.0, 0.0))
         if context != before or 2 * now < first + last:
             visits[sensor, context] += 1
             stretch, first = numbers.setdefault((context, visits[sensor, context]), len(numbers)), now
         latest[sensor] = context, stretch, first, now
-        stretches[at] = stretch
-    return stretches
+        stretches.append(stretch)
+    return np.array(stretches, np.int32)
 
 
 def _scan_numbers(sensors: Codes, stretches: Codes) -> Floats:
@@ -162,8 +153,7 @@ def _scan_numbers(sensors: Codes, stretches: Codes) -> Floats:
 def _follower(table: LongTable, follow: Splitter, leads: Sequence[int]) -> Splitter:
     """Lines that are still arriving come in the order of time, and need no sorting."""
     plan = table.plan
-    names = dict.fromkeys(zip(*(table.columns[index] for index in plan.names), strict=True))
-    position = {name: index for index, name in enumerate(names)}
+    position = {name: index for index, name in enumerate(dict.fromkeys(table.tuples(plan.names)))}
 
     def readings(lines: Iterable[str]) -> Iterator[Readings]:
         for line, row in islice(follow(lines), plan.sheet.structure.first_row, None):

@@ -14,7 +14,7 @@ from fuzzynose.data.lines import are_stamped, split_stamp
 from fuzzynose.data.recorded import TIME
 from fuzzynose.data.sheets import Block, NumberedRows, Sheet
 from fuzzynose.data.structure import Row, find_structure
-from fuzzynose.data.titles import stated_start
+from fuzzynose.data.times import stated_start
 from fuzzynose.errors import InputError
 
 _SNIFFED_LINES = 12

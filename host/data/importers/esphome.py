@@ -7,10 +7,10 @@ from enum import IntEnum, auto
 
 from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
-from fuzzynose.data.importers.scans import Readings, no_readings, scans
+from fuzzynose.data.importers.scans import Readings, no_readings, scans, sheet_of_log
 from fuzzynose.data.lines import LONGEST_LINE, has_numbers, split_pairs, split_stamp
 from fuzzynose.data.names import split_heading
-from fuzzynose.data.sheets import Sheet, sheet_of_log
+from fuzzynose.data.sheets import NumberedRows, Sheet
 from fuzzynose.data.units import seconds_in
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_SENSORS
@@ -64,14 +64,12 @@ def open_esphome(file: TextFile, head: list[str]) -> list[Sheet] | None:
             cells = {position[sensor]: cell for sensor, cell in named.items() if sensor in position}
             yield Readings(number, cells, [stamp] * is_stamped) if cells else no_readings(number, line)
 
+    def rows(lines: Iterable[str]) -> NumberedRows:
+        return scans(readings(lines), len(sensors), held=range(len(sensors)))
+
     uses = Counter(heading for _, _, heading in sensors)
     headings = [heading if uses[heading] == 1 else f"{tag} {heading}" for _, tag, heading in sensors]
-    return sheet_of_log(
-        ["time"] * is_stamped + headings,
-        file,
-        "ESPHome log",
-        lambda lines: scans(readings(lines), len(sensors), held=range(len(sensors))),
-    )
+    return sheet_of_log(file, "ESPHome log", ["time"] * is_stamped + headings, rows)
 
 
 def _chosen(counts: Counter[_Sensor]) -> list[_Sensor]:

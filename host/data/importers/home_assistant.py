@@ -4,11 +4,11 @@ import math
 
 import numpy as np
 
+from fuzzynose.data.arrays import Floats
 from fuzzynose.data.importers.long_table import LongTable, Plan, find_fields
 from fuzzynose.data.names import LABELS
 from fuzzynose.data.sheets import NumberedRows, Sheet
 from fuzzynose.data.structure import SAMPLE_ROWS
-from fuzzynose.data.table import Floats
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_ROWS
 
@@ -27,7 +27,7 @@ def with_a_column_an_entity(sheet: Sheet, period_s: float | None) -> Sheet | Non
     if not table.lines:
         raise InputError(
             f"{sheet.place}: no row has an entity and a time "
-            f'under "{sheet.structure.fields[clock[0]].name}". '
+            f'under "{sheet.fields[clock[0]].name}". '
             "Download the history again, and use it as it comes."
         )
     entities, seconds = table.sensors(), table.seconds
@@ -54,14 +54,10 @@ def with_a_column_an_entity(sheet: Sheet, period_s: float | None) -> Sheet | Non
                 time = f"{start + (tick + later) * step:.3f}"
                 yield table.lines[at], [time, *(table.columns[index][at] for index in labels), *states]
 
-    leads = [(sheet.structure.fields[i].name, table.columns[i][:SAMPLE_ROWS]) for i in labels]
+    leads = [(sheet.fields[i].name, table.columns[i][:SAMPLE_ROWS]) for i in labels]
     times = [f"{start + tick * step:.3f}" for tick in range(3)]
-    return table.sheet(
-        f"Home Assistant history held to a row every {step:g} s",
-        [("time [s]", times), *leads],
-        entities,
-        rows,
-    )
+    form = f"Home Assistant history held to a row every {step:g} s"
+    return table.sheet(form, [("time [s]", times), *leads], entities, rows)
 
 
 def _step(seconds: Floats) -> float:

@@ -21,9 +21,8 @@ _READINGS_HEADER = ("id", "time", *(f"R{number}" for number in range(1, 9)), "Te
 
 
 def is_metadata(path: Path) -> bool:
-    return (
-        path.suffix.lower() in (".dat", ".txt") and TextFile.open(path).head(1)[0].split() == _METADATA_HEADER
-    )
+    is_text = path.suffix.lower() in (".dat", ".txt")
+    return is_text and TextFile.open(path).head(1)[0].split() == _METADATA_HEADER
 
 
 def is_readings(part: Part) -> bool:

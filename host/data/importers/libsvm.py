@@ -25,9 +25,7 @@ def open_libsvm(file: TextFile, head: list[str]) -> list[Sheet] | None:
     lines = [line for line in head if len(line.partition("#")[0].split(maxsplit=1)) > 1]
     if 2 * sum(map(bool, map(_START.match, lines))) <= len(lines):
         return None
-    indexes: set[int] = set()
-    for _, _, cells in _samples(file):
-        indexes.update(cells)
+    indexes = {index for _, _, cells in _samples(file) for index in cells}
     return _sheets(file.path, lambda: _samples(file), indexes) if indexes else None
 
 
@@ -70,7 +68,8 @@ def _samples(file: TextFile) -> _Samples:
     for number, line in enumerate(file.lines(), 1):
         place, text = f"{file.path}, line {number}", line.partition("#")[0].strip()
         if not text:
-            yield from [(number, "", {})] * bool(line.strip())
+            if line.strip():
+                yield number, "", {}
             continue
         match = _LINE.fullmatch(text)
         if not match:

@@ -1,6 +1,5 @@
 """A table with a row for each reading of each sensor, as databases keep them, taken apart."""
 
-import math
 import sys
 from array import array
 from collections.abc import Callable, Sequence
@@ -9,15 +8,14 @@ from functools import partial
 from itertools import islice
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fuzzynose.data.cells import CellType, parse_stamp
+from fuzzynose.data.arrays import Codes, Floats, Mask, coded, first_of_each
+from fuzzynose.data.cells import CellType, parse_stamps
 from fuzzynose.data.names import is_clock, key
 from fuzzynose.data.numerals import parse_numbers
 from fuzzynose.data.sheets import MESSAGE, NumberedRows, Sheet, in_blocks
 from fuzzynose.data.structure import SAMPLE_ROWS, Field, Row, known_structure, trimmed
-from fuzzynose.data.table import Cells, Codes, Floats
-from fuzzynose.data.times import stamp_seconds
+from fuzzynose.data.times import DAY_S, day_numbers
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_SENSORS
 
@@ -28,18 +26,12 @@ _MOST_SENSORS = 4 * MAX_SENSORS  # room for --columns to choose from
 
 def find_fields(sheet: Sheet, keys: Sequence[str]) -> list[int]:
     """The columns that have one of these names, the likeliest first."""
-    fields = sheet.structure.fields
+    fields = sheet.fields
     return [index for wanted in keys for index, field in enumerate(fields) if key(field.name) == wanted]
 
 
 def heading_of(field: Field) -> str:
     return f"{field.name} [{field.unit}]" if field.unit and not field.suffix else field.name
-
-
-def coded(cells: Sequence[object]) -> Codes:
-    """A number for each different cell, in the order in which they first come."""
-    codes: dict[object, int] = {}
-    return np.fromiter((codes.setdefault(cell, len(codes)) for cell in cells), np.int32, len(cells))
 
 
 @dataclass(frozen=True)
@@ -54,19 +46,16 @@ class Plan:
 
     @classmethod
     def of(cls, sheet: Sheet, names: Sequence[int], value: int) -> "Plan":
-        fields = sheet.structure.fields
+        fields = sheet.fields
         clocks = [i for i, field in enumerate(fields) if field.kind is CellType.STAMP and field.has_clock]
         clocks.sort(key=lambda index: not is_clock(fields[index].name))  # `_time`, rather than `_start`
-        clocks += [
-            i for i, field in enumerate(fields) if field.kind is CellType.NUMBER and is_clock(field.name)
-        ]
-        return cls(
-            sheet, names, value, next(iter(find_fields(sheet, _UNITS)), None), next(iter(clocks), None)
-        )
+        clocks += [i for i, f in enumerate(fields) if f.kind is CellType.NUMBER and is_clock(f.name)]
+        unit = next(iter(find_fields(sheet, _UNITS)), None)
+        return cls(sheet, names, value, unit, next(iter(clocks), None))
 
     def others(self) -> list[int]:
         taken = (*self.names, self.value, self.unit, self.clock)
-        return [i for i, field in enumerate(self.sheet.structure.fields) if i not in taken and field.name]
+        return [i for i, field in enumerate(self.sheet.fields) if i not in taken and field.name]
 
     def reading(self, row: Row) -> list[str] | None:
         """A row's cells, tidied; None if it is no reading."""
@@ -88,7 +77,7 @@ class LongTable:
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.lines = plan, array("i")
-        self.columns: list[list[str]] = [[] for _ in plan.sheet.structure.fields]
+        self.columns: list[list[str]] = [[] for _ in plan.sheet.fields]
         self._skipped: list[tuple[int, Row]] = []
         for line, row in islice(plan.sheet.rows(), plan.sheet.structure.first_row, None):
             if cells := plan.reading(row):
@@ -103,19 +92,15 @@ class LongTable:
         """In the clock's own unit if that is a number; NaN where there is no time."""
         if self.plan.clock is None or not self.lines:
             return np.full(len(self.lines), np.nan)
-        cells, field = self.columns[self.plan.clock], self.plan.sheet.structure.fields[self.plan.clock]
+        cells, field = self.columns[self.plan.clock], self.plan.sheet.fields[self.plan.clock]
         if field.kind is CellType.NUMBER:
             numbers = parse_numbers([cell.removesuffix(field.suffix) for cell in cells], field.decimal)[0]
             return np.where(np.abs(numbers) < 1e20, numbers, np.nan)
-        days: dict[str, int] = {}
-        codes, clocks = np.empty(len(cells), np.int32), np.empty(len(cells))
-        for index, cell in enumerate(cells):
-            date, clocks[index] = parse_stamp(cell) or ("", math.nan)
-            codes[index] = days.setdefault(date, len(days))
-        stamps = Cells(CellType.STAMP, clocks, codes, days)
-        return stamp_seconds(stamps, stamps) if field.has_date else clocks
+        dates, clocks = parse_stamps(cells)
+        days = day_numbers(dict.fromkeys(dates))[coded(dates)] if field.has_date else 0
+        return np.asarray(np.array(clocks) + days * DAY_S)
 
-    def keep(self, is_kept: NDArray[np.bool_]) -> None:
+    def keep(self, is_kept: Mask) -> None:
         """Count the other rows among the lines that were skipped."""
         if not is_kept.all():
             kept = np.flatnonzero(is_kept).tolist()
@@ -123,13 +108,17 @@ class LongTable:
             self.columns = [[column[index] for index in kept] for column in self.columns]
             self.lines, self.seconds = array("i", (self.lines[i] for i in kept)), self.seconds[is_kept]
 
+    def tuples(self, indexes: Sequence[int]) -> list[tuple[str, ...]]:
+        """Each reading's cells in these columns."""
+        return list(zip(*(self.columns[index] for index in indexes), strict=True)) or [()] * len(self.lines)
+
     def sensors(self) -> Codes:
-        return coded(list(zip(*(self.columns[index] for index in self.plan.names), strict=True)))
+        return coded(self.tuples(self.plan.names))
 
     def headings(self, sensors: Codes) -> list[str]:
         """For each sensor, the parts of its name that tell it from the others, and its unit."""
-        plan, fields = self.plan, self.plan.sheet.structure.fields
-        firsts = np.unique(sensors, return_index=True)[1].tolist()
+        plan, fields = self.plan, self.plan.sheet.fields
+        firsts = first_of_each(sensors).tolist()
         if len(firsts) > _MOST_SENSORS:
             raise InputError(
                 f"{plan.sheet.place}: has rows for {len(firsts):,} sensors, past the limit of {MAX_SENSORS}. "
@@ -168,7 +157,7 @@ class LongTable:
         structure = known_structure(
             [*(heading for heading, _ in leads), *headings],
             [*(cells for _, cells in leads), *samples],
-            ";" if source.structure.fields[self.plan.value].decimal == "," else ",",
+            ";" if source.fields[self.plan.value].decimal == "," else ",",
         )
         skipped = sorted(self._skipped)
 

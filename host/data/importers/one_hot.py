@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from fuzzynose.data.arrays import Codes, Floats, distinct_pairs
 from fuzzynose.data.cells import CellType
 from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.parts import Part, Words
 from fuzzynose.data.roles import find_column
-from fuzzynose.data.table import Cells, Codes, Floats
+from fuzzynose.data.table import Cells
 
 _FLAGS = dict.fromkeys(("", "0", "0.0", "false", "no"), 0.0) | dict.fromkeys(("1", "1.0", "true", "yes"), 1.0)
 _LABELLED_SHARE = 0.9
@@ -31,9 +32,8 @@ def take_one_hot(part: Part, recipe: Recipe) -> None:
     table = np.column_stack([flags[index] for index in columns])
     codes = np.where(table.any(axis=1) & ~part.table.damaged, table.argmax(axis=1), -1).astype(np.int32)
     is_guess_poor = roles.is_label_guessed and not _could_be_classes(part.labels)
-    is_own_label = (
-        part.labels is None or is_guess_poor or (roles.label in columns and not recipe.label_column)
-    )
+    is_label_among = roles.label in columns
+    is_own_label = part.labels is None or is_guess_poor or (is_label_among and not recipe.label_column)
     if is_own_label:
         names = [roles.names[index] for index in columns]
         prefix = re.sub(r"[^\W_]*$", "", names[0])  # such as "label_"
@@ -42,19 +42,15 @@ def take_one_hot(part: Part, recipe: Recipe) -> None:
         if roles.label is not None:
             roles.reasons[roles.label] = "text"
         part.roles = replace(roles, label=None, is_label_guessed=len(columns) < _SURE_CLASSES)
-    if is_own_label or roles.label in columns or _settles(codes, part):
-        part.roles.reasons.update(
-            {i: "a class's column of 0 and 1" for i in columns if i != part.roles.label}
-        )
+    if is_own_label or is_label_among or _determines(codes, part.labels):
+        roles.reasons.update({i: "a class's column of 0 and 1" for i in columns if i != part.roles.label})
 
 
 def _could_be_classes(words: Words | None) -> bool:
     """As remarks, which are few or all different, could not."""
-    return (
-        words is not None
-        and 1 < len(words.texts) <= len(words.codes) / 3
-        and (words.codes >= 0).mean() > _LABELLED_SHARE
-    )
+    if words is None:
+        return False
+    return 1 < len(words.texts) <= len(words.codes) / 3 and (words.codes >= 0).mean() > _LABELLED_SHARE
 
 
 def _flags(cells: Cells) -> Floats | None:
@@ -80,8 +76,6 @@ def _exclusive(flags: dict[int, Floats]) -> range:
     return best
 
 
-def _settles(codes: Codes, part: Part) -> bool:
-    """Whether the columns say which label a row has."""
-    assert part.labels is not None
-    pairs = np.unique(codes.astype(np.int64) << 32 | part.labels.codes + 1)
-    return len(pairs) == len(np.unique(codes)) > 1
+def _determines(codes: Codes, labels: Words | None) -> bool:
+    """Whether rows with the same code always have the same label."""
+    return labels is not None and distinct_pairs(codes, labels.codes) == len(np.unique(codes)) > 1

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.files import TextFile
-from fuzzynose.data.importers.scans import Readings, no_readings, scans
+from fuzzynose.data.importers.scans import Readings, no_readings, scans, sheet_of_log
 from fuzzynose.data.lines import LONGEST_LINE, are_stamped, is_bare, split_pairs, split_stamp
 from fuzzynose.data.names import LABELS, key
-from fuzzynose.data.sheets import Sheet, sheet_of_log
+from fuzzynose.data.sheets import NumberedRows, Sheet
 
 
 def open_pairs(file: TextFile, head: list[str]) -> list[Sheet] | None:
@@ -24,12 +24,10 @@ def open_pairs(file: TextFile, head: list[str]) -> list[Sheet] | None:
             cells = {position[name]: cell for name, cell in split_pairs(rest).items() if name in position}
             yield Readings(number, cells, [stamp] * is_stamped) if cells else no_readings(number, rest)
 
-    return sheet_of_log(
-        ["time"] * is_stamped + headings,
-        file,
-        "name: value pairs",
-        lambda lines: scans(readings(lines), len(headings), in_order=True),
-    )
+    def rows(lines: Iterable[str]) -> NumberedRows:
+        return scans(readings(lines), len(headings), in_order=True)
+
+    return sheet_of_log(file, "name: value pairs", ["time"] * is_stamped + headings, rows)
 
 
 def _headings(lines: Sequence[str]) -> list[str]:
@@ -40,8 +38,5 @@ def _headings(lines: Sequence[str]) -> list[str]:
         has_number = CellType.NUMBER in map(kind_of, pairs.values())
         counts.update(name for name in pairs if has_number or key(name) in LABELS)
     most = max(counts.values(), default=0)
-    if not most or most <= sum(
-        not pairs and is_bare(line) for line, pairs in zip(lines, parsed, strict=True)
-    ):
-        return []
-    return [name for name, count in counts.items() if 3 * count >= most]
+    bare = sum(not pairs and is_bare(line) for line, pairs in zip(lines, parsed, strict=True)) if most else 0
+    return [name for name, count in counts.items() if 3 * count >= most] if most > bare else []

@@ -46,6 +46,5 @@ def _is_table_of_words(lines: list[str]) -> bool:
     separators = {len(_SEPARATOR.findall(line)) for line in lines}
     if len(separators) > 1 or lines[0].endswith((".", "!", "?", ":")):
         return False
-    return separators != {0} or (
-        len(lines) >= _LEAST_ROWS_OF_WORDS and len({s.count(" ") for s in lines}) == 1
-    )
+    are_even = len(lines) >= _LEAST_ROWS_OF_WORDS and len({line.count(" ") for line in lines}) == 1
+    return separators != {0} or are_even

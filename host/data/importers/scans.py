@@ -1,10 +1,14 @@
 """Gathering readings that come one or a few at a time into rows."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
-from fuzzynose.data.sheets import MESSAGE, NumberedRows
-from fuzzynose.data.structure import Row
+from fuzzynose.data.files import TextFile
+from fuzzynose.data.sheets import MESSAGE, NumberedRows, Sheet, sheet_under
+from fuzzynose.data.structure import SAMPLE_ROWS, Row
+from fuzzynose.data.times import stated_start
 
 
 class Readings(NamedTuple):
@@ -19,6 +23,16 @@ class Readings(NamedTuple):
 def no_readings(line: int, text: str) -> Readings:
     """A message or an empty line, which is passed on so that it is counted."""
     return Readings(line, {}, MESSAGE if text.strip() else ())
+
+
+def sheet_of_log(
+    file: TextFile, form: str, headings: Row, rows_of: Callable[[Iterable[str]], NumberedRows]
+) -> list[Sheet]:
+    """The lines before the first readings may state when the log began."""
+    sheets = sheet_under(headings, file.path, form, lambda: rows_of(file.lines()))
+    first = next((line for line, row in rows_of(file.lines()) if row and row is not MESSAGE), 1)
+    started_s = stated_start(islice(file.lines(), min(first - 1, SAMPLE_ROWS)))
+    return [replace(sheet, started_s=started_s, follow=rows_of) for sheet in sheets]
 
 
 def scans(
