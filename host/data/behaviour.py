@@ -1,4 +1,4 @@
-"""Giving a role to the columns whose names say nothing, by what their values do."""
+"""Finding clocks, ids and label leaks by their values, where the column's name does not identify them."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ _LONG_STRETCH = 8  # rows of one label
 
 
 def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe, tally: Tally) -> None:
-    """Add to each part's reasons, and take a count for its clock and an id for its recordings if need be."""
+    """Add to each part's `reasons`. A part with no clock or ids takes them from the columns found."""
     first = parts[0]
     asked = {find_column(c.name, first.roles.names) for c in recipe.columns}
     asked |= {find_column(c.name, first.roles.names) for c in recipe.hints if c.qualitative}
@@ -45,7 +45,7 @@ def assign_roles(parts: Sequence[Part], labels: Labels, recipe: Recipe, tally: T
     unexplained = [name for name in free if first.index(name) not in reasons]
     numeric = [name for name in unexplained if first.table.columns[first.index(name)].kind is CellType.NUMBER]
     sensors = numeric or unexplained
-    if not recipe.columns and set(sensors) <= set(found):  # something must be smelling
+    if not recipe.columns and set(sensors) <= set(found):  # at least one input must remain
         found = {name: reason for name, reason in found.items() if name not in sensors}
     clock = next((name for name, reason in found.items() if reason == COUNT), None)
     ids = next((name for name, reason in found.items() if reason == _ID), None)
@@ -69,14 +69,14 @@ class _Judge:
         self._order = np.argsort(pieces, kind="stable") if (np.diff(pieces) < 0).any() else slice(None)
         self._is_within = np.diff(pieces[self._order]) == 0
         self._codes = labels.codes[self._order]
-        # Between changes of smell, a log's setting or concentration stands still too. A sorted table's
-        # category may, so there each class must come round again.
+        # In a log, a setting or concentration is also constant between changes of label. So is a real
+        # category in a sorted table, so the rule needs a clock or classes that recur.
         in_stretch = self._is_within & (np.diff(self._codes) == 0)
         stretches = 1 + np.count_nonzero(~in_stretch)
         is_log = self.has_clock or stretches > len(labels.classes)
         is_long = stretches * _LONG_STRETCH <= len(labels.codes)
         self._is_in_runs = bool(is_long or self.has_clock)
-        self.even: set[str] = set()  # the counts whose steps are equal
+        self.even: set[str] = set()  # the counters whose steps are equal
         self._is_still_step: Mask = in_stretch if is_log and is_long else self._is_within
 
     def reason(self, name: str) -> str:
@@ -86,24 +86,24 @@ class _Judge:
             return ""
         is_text = self._parts[0].table.columns[self._parts[0].index(name)].kind is CellType.TEXT
         from_column = self._labels.source == "column"
-        if from_column and giveaways.recodes_label(numbers, labels, self._labels.classes, is_text):
+        if from_column and giveaways.duplicates_label(numbers, labels, self._labels.classes, is_text):
             return "duplicates the label"
         if not is_text and (reason := self._why_counting(name, numbers)):
             return reason
-        if giveaways.stands_still(numbers, self._is_within):
-            return "stands still within every recording"
-        if giveaways.names_samples(numbers, labels, is_text, self._is_in_runs):
+        if giveaways.is_constant_within(numbers, self._is_within):
+            return "constant within every recording"
+        if giveaways.is_id(numbers, labels, is_text, self._is_in_runs):
             return _ID
-        if giveaways.stands_still(numbers, self._is_still_step):
+        if giveaways.is_constant_within(numbers, self._is_still_step):
             return "changes only with the label"
         return giveaways.binning(numbers, labels, self._is_within) if from_column and not is_text else ""
 
     def _why_counting(self, name: str, numbers: Floats) -> str:
         if self._is_in_runs and counters.cycles(numbers, self._is_within):
-            return "counts round and round"
+            return "a repeating index"
         found = counters.counting(numbers, self._is_within, self._codes)
         if found is Counting.EVENLY or counters.numbers_evenly(numbers) == 1:
             self.even.add(name)
             return COUNT
-        # Beside the clock of one long log, a column that only rises is likelier a sensor that drifts.
+        # In one long log that has a clock, a column that only rises is more likely a drifting sensor.
         return COUNT if found is Counting.IN_ORDER and not (self.has_clock and self._is_within.all()) else ""

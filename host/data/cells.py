@@ -1,4 +1,4 @@
-"""What the text of one cell can be: a number, a gap, a time stamp or a word."""
+"""What the text of one cell can be: a number, a missing value (GAP), a time stamp or a word."""
 
 import math
 import re
@@ -37,7 +37,7 @@ class CellType(Enum):
 
 
 def parse_number(cell: str, decimal: str = ".") -> float | None:
-    """NaN for a gap and None for text. A cell that can be read either way is read with `decimal`."""
+    """NaN if missing, and None for text. An ambiguous cell is read with `decimal` as its decimal mark."""
     cell = (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)).strip()
     if cell.lower() in MISSING:
         return math.nan
@@ -50,7 +50,7 @@ def parse_number(cell: str, decimal: str = ".") -> float | None:
 
 
 def decimal_mark(cell: str) -> str:
-    """The mark that a number shows to be its decimal one; "" if it has none, "?" for such as 1,234."""
+    """A number's decimal mark; "" if it has none, and "?" if it is ambiguous, as in 1,234."""
     if "," not in cell and "." not in cell:
         return ""
     if cell[-4:-3] != "." and _PLAIN.fullmatch(cell):  # the usual case, quickly

@@ -65,7 +65,7 @@ def choose_columns(
         quantity = _climate_quantity(part, index)
         if not reason and quantity and not (recipe.with_climate and quantity in _FILTER_CLIMATE):
             climate.append(Column(name=name, unit=part.sheet.fields[index].unit))
-            reason = "climate, which can give away the day"
+            reason = "climate, which can reveal the day of recording"
         elif not reason and recipe.columns and not quantity:
             reason = "not asked for"
         if reason:
@@ -80,7 +80,7 @@ def choose_columns(
         )
     tally.note(f"Columns used: {listed((column.name for column in chosen), 40)}.")
     if left and not recipe.is_settled:
-        tally.note(f"Columns left out: {reasons}. --columns chooses otherwise.")
+        tally.note(f"Columns left out: {reasons}. --columns overrides this.")
     return tuple(chosen), climate
 
 
@@ -121,7 +121,7 @@ def _hint(name: str, recipe: Recipe) -> Column:
 
 
 def _settle(column: Column, parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Column:
-    """Give a column the files' spelling, its unit and its categories."""
+    """The column with its name as the files spell it, its unit and its categories."""
     if column.categories or (recipe.is_settled and column in recipe.columns and not column.qualitative):
         return column
     fields = [part.sheet.fields[part.index(column.name)] for part in parts]
@@ -163,7 +163,7 @@ def gather(parts: Sequence[Part], columns: Sequence[Column]) -> tuple[Floats, Ta
 
 
 def gather_climate(column: Column, parts: Sequence[Part]) -> Floats:
-    """As far as it can be read: a column that was left out is no cause for an error."""
+    """NaN in a file where it is not numeric: a column that was left out causes no error."""
     columns = [part.table.columns[part.index(column.name)] for part in parts]
     return np.concatenate(
         [c.numbers if c.kind is CellType.NUMBER else np.full(len(c.codes), np.nan) for c in columns]

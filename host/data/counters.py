@@ -1,4 +1,4 @@
-"""Telling a column that only counts, whatever it is called, from a sensor."""
+"""Telling a counter or a clock from a sensor by its values."""
 
 from enum import Enum, auto
 
@@ -7,7 +7,7 @@ import numpy as np
 from fuzzynose.data.arrays import Floats, Indexes, LabelCodes, Mask
 
 LEAST_ROWS = 12  # in fewer, a sensor may well seem to count
-_SHORTEST_RUN = 16  # a count that starts again sooner goes round sensors, heater steps or repeats
+_SHORTEST_RUN = 16  # a counter that restarts sooner is an index of sensors, heater steps or repeats
 _USUALLY = 0.85
 _EXACT = 0.02  # of a step
 _STEADY = 0.2  # of the usual rate
@@ -16,12 +16,12 @@ _MOST_SORTED_ROWS = 1_000_000
 
 class Counting(Enum):
     NO = auto()
-    IN_ORDER = auto()  # it orders the rows, but its steps say nothing
+    IN_ORDER = auto()  # it orders the rows, but its steps are uneven
     EVENLY = auto()
 
 
 def counting(numbers: Floats, is_within: Mask, labels: LabelCodes) -> Counting:
-    """Whether it only goes one way, but for restarts, as a clock or a row number does and a sensor cannot.
+    """Whether it is monotonic apart from restarts, as a clock or a row number is.
 
     `is_within` is True for each step that stays in one file or recording. A clock's steps may jitter, come
     in bursts or be rounded to nothing.
@@ -49,22 +49,24 @@ def counting(numbers: Floats, is_within: Mask, labels: LabelCodes) -> Counting:
         return Counting.EVENLY
     # A response to a smell may rise steadily too, but each exposure covers the same values again.
     lows, highs = np.sort(numbers[firsts]), np.sort(np.maximum.reduceat(numbers, firsts))
-    runs_on = (lows[1:] >= highs[:-1]).all()
+    is_continued = (lows[1:] >= highs[:-1]).all()
     ages = np.arange(len(runs)) - firsts[runs - 1]
     is_steady = scatter < _STEADY and not _bends(rates / rate, ages[lag:][is_whole])
-    starts_afresh = lows[-1] - lows[0] < rate
-    is_clock = (is_steady and (runs_on or starts_afresh)) or (runs_on and len(firsts) > 2 * labels.max() + 1)
+    restarts = lows[-1] - lows[0] < rate
+    is_clock = (is_steady and (is_continued or restarts)) or (
+        is_continued and len(firsts) > 2 * labels.max() + 1
+    )
     return Counting.IN_ORDER if is_clock else Counting.NO
 
 
 def _bends(rates: Floats, ages: Indexes) -> bool:
-    """Whether it slows or quickens in the course of its runs."""
+    """Whether its rate differs between the first and second halves of its runs."""
     is_late = ages > np.median(ages)
     return bool(is_late.any() and abs(np.median(rates[is_late]) - np.median(rates[~is_late])) > _STEADY / 2)
 
 
 def cycles(numbers: Floats, is_within: Mask) -> bool:
-    """Whether it goes round and round a few evenly spaced whole numbers, as 0, 1, 2, 0, 1, 2."""
+    """Whether it cycles through a few evenly spaced integers, such as 0, 1, 2, 0, 1, 2."""
     again = np.flatnonzero(numbers[1 : _SHORTEST_RUN + 1] == numbers[0]) + 1
     if not len(again) or again[0] < 2 or len(numbers) < max(2 * LEAST_ROWS, 3 * again[0]):
         return False
@@ -77,7 +79,7 @@ def cycles(numbers: Floats, is_within: Mask) -> bool:
 
 
 def numbers_evenly(numbers: Floats) -> int:
-    """The rows that each value has, if the values are evenly spaced and equally common in any order; or 0."""
+    """The number of rows per value, if the values are evenly spaced and equally common; else 0."""
     if len(numbers) > _MOST_SORTED_ROWS:
         return 0
     values, rows = np.unique(numbers[~np.isnan(numbers)], return_counts=True)

@@ -28,7 +28,7 @@ class Column(Frozen):
 
 
 class Recipe(Frozen):
-    """How to read DATA. What is left empty is worked out, and a model keeps the outcome."""
+    """How to read DATA. Empty fields are inferred, and a model stores the completed recipe."""
 
     label_column: str | None = None
     label_from: LabelSource | None = None
@@ -39,7 +39,7 @@ class Recipe(Frozen):
     is_series: bool | None = None
     encoding: str | None = None  # of text files that are not Unicode
 
-    # Requests, which the outcome folds into `columns`.
+    # Requests, which the completed recipe has applied to `columns`.
     hints: tuple[Column, ...] = ()  # a unit or `qualitative` for some columns, without choosing them
     unit: str = ""  # of every sensor that has none of its own
     with_climate: bool = False  # add the temperature and humidity columns
@@ -48,12 +48,12 @@ class Recipe(Frozen):
     header: tuple[str, ...] = ()  # names the columns of a file that has no header
     classes: tuple[str, ...] = ()
     tick_s: PositiveFloat | None = None  # the unit of a time column that states none
-    count_column: str | None = None  # a clock or row number that is known only by its values
+    count_column: str | None = None  # a clock or row number that was recognised by its values, not its name
     markers: tuple[float, ...] = ()  # numbers that stand for a missing reading
 
     @property
     def is_settled(self) -> bool:
-        """Whether this is the outcome of an earlier reading, which other files need not follow."""
+        """Whether an earlier reading completed it. Later files may lack some of what it names."""
         return bool(self.header)
 
 
@@ -76,14 +76,14 @@ class Dataset:
     )
     climate: dict[str, NDArray[np.float64]] = field(default_factory=dict)  # left-out climate columns
     days: NDArray[np.int32] | None = None  # for each row, a code that rises with its date, or -1
-    restarts: tuple[int, ...] = ()  # rows within a recording where another sensor that ran beside it begins
+    restarts: tuple[int, ...] = ()  # in a recording of parallel sensors, the first row of each later one
     notes: tuple[str, ...] = ()  # for the user: what was chosen, left out or skipped, and why
     cautions: tuple[str, ...] = ()  # why no accuracy that is measured on these rows can be trusted
-    question: str | None = None  # what the user must settle before a model is trained
+    question: str | None = None  # what the user must answer before a model is trained
 
     @property
     def starts(self) -> NDArray[np.bool_]:
-        """True on each row where running features start afresh: the first of a recording, or a restart."""
+        """True on each row where running features are reset: the first of a recording, or a restart."""
         starts = np.diff(self.recordings, prepend=-1).astype(bool)
         starts[list(self.restarts)] = True
         return starts
@@ -95,7 +95,7 @@ class Dataset:
 
     @property
     def smells(self) -> NDArray[np.int16]:
-        """For each recording, its label; of clean air and a smell, the smell."""
+        """For each recording, its label; of several, such as clean air and a smell, the rarest."""
         return rarest_labels(self.recordings, self.labels)
 
     @property
@@ -104,7 +104,7 @@ class Dataset:
         return np.asarray((self.labels != UNLABELLED) & np.isfinite(self.values).any(axis=1))
 
     def without(self, names: Collection[str]) -> "Dataset":
-        """The same rows less the named columns, which the recipe then no longer asks for."""
+        """The same rows without the named columns, which also leave the recipe."""
         kept = [index for index, column in enumerate(self.columns) if column.name not in names]
         if len(kept) == len(self.columns):
             return self
@@ -113,7 +113,7 @@ class Dataset:
         return replace(self, columns=columns, values=self.values[:, kept], recipe=recipe)
 
     def in_order(self, rows: NDArray[_Scalar]) -> NDArray[_Scalar]:
-        """Rows in the files' order, put in that of the Dataset."""
+        """Reorders rows from the files' order to the Dataset's."""
         if self.file_order is None:
             return rows
         ordered = np.empty_like(rows)
@@ -122,12 +122,12 @@ class Dataset:
 
 
 def groups_in_class(groups: NDArray[np.integer], labels: NDArray[np.int16]) -> NDArray[np.intp]:
-    """Given those of each row, how many groups have each label; with a last entry of 0 for UNLABELLED."""
+    """From each row's group and label, the number of groups with each label; the last entry is 0."""
     return np.bincount(_pairs(groups, labels)[1], minlength=labels.max() + 2)
 
 
 def rarest_labels(groups: NDArray[np.integer], labels: NDArray[np.int16]) -> NDArray[np.int16]:
-    """Given those of each row, each group's label; of several, the one that fewest groups have."""
+    """From each row's group and label, each group's label; of several, the one in fewest groups."""
     of_pair, label_of_pair = _pairs(groups, labels)
     commonest_first = np.argsort(-np.bincount(label_of_pair)[label_of_pair], kind="stable")
     rarest = np.full(groups.max() + 1, UNLABELLED, np.int16)

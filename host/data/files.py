@@ -37,7 +37,7 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of lost char
 
 
 def find_files(paths: Sequence[Path]) -> tuple[list[Path], list[Path]]:
-    """The files to read, each once and in natural order within a folder; and those passed over."""
+    """The files to read, each once and in natural order within a folder; and the files skipped."""
     found: dict[Path, Path] = {}
     passed: list[Path] = []
     for path in paths:
@@ -89,12 +89,12 @@ def _is_data(file: Path) -> bool:
 
 
 def is_edge_impulse(file: "TextFile") -> bool:
-    """Whether it sets out to be in the data acquisition format, even if it is then cut off."""
+    """Whether it begins like Edge Impulse's data acquisition format, even if it is truncated."""
     return _EDGE_IMPULSE.match(file.start()) is not None
 
 
 def require_readable(path: Path) -> None:
-    """Refuse by name the kinds of file that hold readings which cannot be reached."""
+    """Refuse archives and Bosch's files, with a message that says what they are."""
     with path.open("rb") as file:
         _refuse_unread(path, file.read(512))
 
@@ -199,7 +199,7 @@ class Excerpt(TextFile):
 
 
 def without_noise(text: str) -> str:
-    """Less the padding, end marks, colour codes and wrapping that terminals and logging scripts leave."""
+    """Removes the padding, end marks, colour codes and wrapping that terminals and logging scripts add."""
     text = text.replace("\0", "").replace("\x1a", "").replace("\ufeff", "")
     text = _PRINTED_BYTES.sub(r"\1", text) if "'" in text else text
     text = _BRACKETED.sub(r"\1", text) if any(mark in text for mark in "[(<") else text

@@ -1,4 +1,4 @@
-"""Telling a column that gives away the class, without smelling anything, from a sensor."""
+"""Tests for columns that leak the class: settings, ids, and copies or sources of the label."""
 
 import numpy as np
 
@@ -8,20 +8,20 @@ from fuzzynose.data.counters import numbers_evenly
 _LEAST_ROWS = 30  # in fewer, an input may match the label by chance or by design
 _LEAST_IDS = 8
 _LONG_RUN = 8
-_FEW_LEVELS = 6  # in a class; such levels were chosen, and have no tails to thin out
-_CROWDED = 1.7  # the ratio of widths under which a boundary is as crowded as the classes' middles
-_GAP = 1.05  # between classes that touch, at most, over the widest within one
-BINNED, MAY_BE_BINNED = "the classes are ranges of it", "the classes may be ranges of it"
+_FEW_LEVELS = 6  # in a class; so few distinct values are set points, and have no tails
+_CROWDED = 1.7  # a ratio of widths; below it, values are as dense at the boundaries as mid-class
+_GAP = 1.05  # the widest gap between classes that touch, over the widest gap within a class
+BINNED, MAY_BE_BINNED = "the label was binned from it", "the label may be binned from it"
 
 
-def stands_still(numbers: Floats, is_within: Mask) -> bool:
+def is_constant_within(numbers: Floats, is_within: Mask) -> bool:
     """Whether it changes, but never where `is_within` is True, which is on most steps."""
     steps = np.diff(numbers)
     is_change = (steps != 0) & ~np.isnan(steps)
     return bool(is_within.mean() > 0.6 and is_change.any() and not (is_change & is_within).any())
 
 
-def names_samples(numbers: Floats, labels: LabelCodes, is_text: bool, is_in_runs: bool) -> bool:
+def is_id(numbers: Floats, labels: LabelCodes, is_text: bool, is_in_runs: bool) -> bool:
     """Whether it is an id: of a jar or a run, say, each of which has several rows."""
     classes, is_change = int(labels.max()) + 1, np.diff(numbers) != 0
     if len(numbers) < _LEAST_ROWS or classes < 2 or not (numbers == np.rint(numbers)).all():
@@ -45,8 +45,8 @@ def names_samples(numbers: Floats, labels: LabelCodes, is_text: bool, is_in_runs
     return bool(is_numbering and len(pairs) == len(firsts) and is_change[np.diff(labels) != 0].all())
 
 
-def recodes_label(numbers: Floats, labels: LabelCodes, classes: tuple[str, ...], is_text: bool) -> bool:
-    """Whether it pairs off with the label, and one of the two numbers the classes from 0 or 1."""
+def duplicates_label(numbers: Floats, labels: LabelCodes, classes: tuple[str, ...], is_text: bool) -> bool:
+    """Whether it maps one to one to the label, and one of the two numbers the classes from 0 or 1."""
     numbers, labels = numbers[labels >= 0], labels[labels >= 0]
     of_class = np.full(len(classes), np.nan)
     of_class[labels] = numbers
@@ -58,9 +58,9 @@ def recodes_label(numbers: Floats, labels: LabelCodes, classes: tuple[str, ...],
 
 
 def binning(numbers: Floats, labels: LabelCodes, is_within: Mask) -> str:
-    """BINNED if the classes are ranges of it that touch, MAY_BE_BINNED if they nearly do, or "".
+    """BINNED if the classes are adjoining ranges of it, MAY_BE_BINNED if they nearly adjoin, or "".
 
-    A sensor that separates the classes leaves a gap between them, or at least thins out.
+    A sensor that separates the classes leaves a gap between them, or at least has few values there.
     """
     is_known = (labels >= 0) & ~np.isnan(numbers)
     known, of_known = numbers[is_known], labels[is_known]
@@ -84,12 +84,12 @@ def binning(numbers: Floats, labels: LabelCodes, is_within: Mask) -> str:
     if gap >= 2 * _GAP:
         return ""
     is_step = is_within & is_known[1:] & is_known[:-1]
-    if len(known) >= _LEAST_ROWS and (is_crowded or _glides(numbers, labels, is_step, widths)):
+    if len(known) >= _LEAST_ROWS and (is_crowded or _is_continuous(numbers, labels, is_step, widths)):
         return BINNED
     return MAY_BE_BINNED if thinning < 2 * _CROWDED else ""
 
 
-def _glides(numbers: Floats, labels: LabelCodes, is_step: Mask, widths: Floats) -> bool:
+def _is_continuous(numbers: Floats, labels: LabelCodes, is_step: Mask, widths: Floats) -> bool:
     """Whether it moves smoothly, also where the label changes: a sensor would jump there."""
     steps, is_change = np.abs(np.diff(numbers)), np.diff(labels) != 0
     across, along = steps[is_step & is_change], steps[is_step & ~is_change]

@@ -27,7 +27,7 @@ class Labels:
 
 
 def require_labels_with_readings(parts: Sequence[Part]) -> None:
-    """Refuse a file that holds nothing but the classes of another's rows."""
+    """Refuse a file that holds only the labels of another file's rows."""
 
     def holds_classes(part: Part) -> bool:
         others = [index for index in range(len(part.roles.names) - 1) if index not in part.roles.reasons]
@@ -147,11 +147,11 @@ def _path_words(
         return [Words.none(len(part)) for part in parts]
     names = _names(paths, source, recipe)
     if source == "folder":
-        tally.note("Labels come from the names of the folders; --label-from chooses otherwise.")
+        tally.note("Labels come from the names of the folders; --label-from overrides this.")
     else:
         tally.note(
             f"Labels come from the names of the files: {paths.mapping(names)}. "
-            "--label-from and --label-pattern choose otherwise."
+            "--label-from and --label-pattern override this."
         )
         for other in () if recipe.label_pattern or recipe.is_settled else paths.other_readings(names):
             tally.note(other)
@@ -177,7 +177,7 @@ def _column_words(parts: Sequence[Part], recipe: Recipe, labelled: bool, tally: 
 
 
 def _require_legible(names: Sequence[str], place: str) -> None:
-    """Text in cp1251 or GBK comes out of Windows-1252 with hardly a letter of ASCII; `café` has three."""
+    """cp1251 or GBK text read as Windows-1252 has mostly non-ASCII letters, unlike a word such as `café`."""
     for name in names:
         letters = [character for character in name if character.isalpha() or not character.isascii()]
         if 2 * sum(not character.isascii() for character in letters) > len(letters):

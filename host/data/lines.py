@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from fuzzynose.data.cells import NUMBER, CellType, kind_of
 from fuzzynose.data.units import is_unit
 
-LONGEST_LINE = 10_000  # that is searched for names
+LONGEST_LINE = 10_000  # characters that are searched for names
 
 _MONITOR_STAMP = re.compile(r"\s*(?:(\d\d:\d\d:\d\d(?:\.\d+)?) -?> ?|\[([\d:. T/-]*\d:\d[\d:.]*)\] ?)")
 _WITH_COMMA = r"[+-]?\d+,\d+(?![\d.]|,\d|\w* *[:=])"  # unless the comma leads to another value or name
@@ -46,14 +46,14 @@ def split_pairs(line: str) -> dict[str, str]:
 
 
 def _flat_object(line: str) -> dict[str, str]:
-    """JSON says exactly where each name and value ends, whatever they hold. Empty for any other line."""
+    """The pairs of a line that is one flat JSON object; empty for any other line."""
     line = line.strip().removesuffix(",")
     if not line.startswith("{") or "[" in line or line.count("{") > 1:
         return {}
     try:
         found = json.loads(line, parse_int=str, parse_float=str, parse_constant=str)
         pairs = {name: cell if isinstance(cell, str) else json.dumps(cell) for name, cell in found.items()}
-        "".join((*pairs, *pairs.values())).encode()  # JSON can spell half a character
+        "".join((*pairs, *pairs.values())).encode()  # raises on a lone surrogate, which JSON allows
     except ValueError:
         return {}
     return pairs

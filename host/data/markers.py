@@ -1,4 +1,4 @@
-"""Numbers that stand for a missing reading, such as -200."""
+"""Negative numbers that stand for a missing reading, such as -200. model/markers.py finds overflows."""
 
 from collections.abc import Sequence
 
@@ -9,12 +9,12 @@ from fuzzynose.data.parts import Part, column_numbers
 from fuzzynose.data.tally import Tally
 
 _FAR = 3  # times the span of the other values
-_LEAST_LEVELS = 4  # a column with fewer other values may be a code, in which -1 is as good as any
+_LEAST_LEVELS = 4  # a column with fewer other values may hold codes, of which -1 can be a valid one
 _SAMPLE_ROWS = 100_000
 
 
 def find_markers(parts: Sequence[Part]) -> tuple[float, ...]:
-    """Negative numbers that lie alone below the rest: far below, or in several sensors at once."""
+    """Negative minima that are far below a column's other values, or occur in several sensors at once."""
     first = parts[0]
     markers: set[float] = set()
     rows_of: dict[float, set[int]] = {}
@@ -37,7 +37,7 @@ def find_markers(parts: Sequence[Part]) -> tuple[float, ...]:
 
 
 def blank_markers(parts: Sequence[Part], markers: Sequence[float], tally: Tally) -> None:
-    """In the columns that go no lower, where the number can be nothing else."""
+    """Replace the markers with NaN, in the columns whose minimum they are."""
     for part in parts if markers else ():
         for index, cells in enumerate(part.table.columns):
             is_measured = cells.kind is CellType.NUMBER and index not in part.roles.reasons

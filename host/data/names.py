@@ -12,7 +12,7 @@ def _words(text: str) -> tuple[str, ...]:
     return tuple(text.split())
 
 
-# Keys, the likeliest first.
+# Names as `key` gives them, the most likely first.
 LABELS = _words(
     "label class labels classes classlabel classname smell odor odour scent aroma target species category"
     " substance analyte gastype gasname klasse classe clase kelas etiqueta"
@@ -27,7 +27,7 @@ DATES = _words("date day datum fecha tanggal")
 _CLOCKS = _words(
     "time timestamp datetime elapsed uptime epoch unixtime ts clock zeit tiempo waktu temps hora"
 )
-_OF_A_PART = _words("mq tgs a b pin analog sensor gas value")  # unlike the "co" of mq135_co2
+_OF_A_PART = _words("mq tgs a b pin analog sensor gas value")  # words that name a part or pin, not a gas
 NO_TEXT = ("", "?", "NA", "N/A", "#N/A", "NaN", "nan")  # in a column of words
 _CLIMATE = {
     "temperature": r"temp|temperature?|temperatura|tempc|tempf|suhu|degrees|celsius|fahrenheit",
@@ -43,7 +43,7 @@ _UNIT = re.compile(r"(.*\S)\s*(?:\[([^\[\]]*)\]|\(([^()]*)\))")
 
 
 def tidy(text: str) -> str:
-    """One spelling for text that looks the same."""
+    """Normalises Unicode, and removes spaces and invisible characters at the ends."""
     text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
     return text.strip().strip("\N{ZERO WIDTH SPACE}\ufeff")
 
@@ -56,7 +56,7 @@ def key(name: str) -> str:
 
 @lru_cache(maxsize=1 << 12)
 def role_key(name: str) -> str:
-    """The key, but "run" for `run_no` and "otherid" for such as `bottle_id`."""
+    """Like `key`, but "run" for `run_no`, and "otherid" for a name such as `bottle_id`."""
     *stem, last = _split_words(name) or ("",)
     if stem and last in ("id", "no", "nr", "num", "number", "name", "code", "index"):
         known = "".join(stem) in (*LABELS, *RECORDINGS, *ROW_NUMBERS)
@@ -65,7 +65,7 @@ def role_key(name: str) -> str:
 
 
 def find(name: str, names: Iterable[str]) -> int | None:
-    """The position of `name`, or failing that of its only other spelling."""
+    """The position of `name`, or else of the only name with the same `key`."""
     names = list(names)
     if name in names:
         return names.index(name)
@@ -93,7 +93,7 @@ def _split_words(name: str) -> tuple[str, ...]:
 
 
 def mentions_label(name: str) -> bool:
-    """As `gas class` and `Target_Tag` do."""
+    """Whether the name contains a word for a label, as `gas class` and `Target_Tag` do."""
     words = _split_words(name)
     is_tagged = "".join(words[:-1]) in LABELS and words[-1] in ("tag", "type")
     return is_tagged or not {"label", "class"}.isdisjoint(words)
@@ -103,7 +103,7 @@ def mentions_label(name: str) -> bool:
 def climate_quantity(name: str, unit: str = "", level: float = 0) -> str | None:
     """What a climate column measures: "temperature", "humidity", "pressure"...; None for other columns.
 
-    `level` is its usual value, which tells a gas sensor that is named after its heater's temperature.
+    `level` is its median, which helps to recognise a gas sensor named after its heater's temperature.
     """
     words = _split_words(name)
     hints = (not set(_OF_GAS).isdisjoint(words), bool(_HEATER.search(name)), not -50 <= level <= 120)
@@ -120,7 +120,7 @@ def climate_quantity(name: str, unit: str = "", level: float = 0) -> str | None:
 
 
 def names_a_device(name: str) -> bool:
-    """Whether a column of ids by this name tells sensors apart, and not runs."""
+    """Whether a column of ids with this name identifies sensors rather than runs."""
     return not {"sensor", "device", "channel", "board", "node", "chip"}.isdisjoint(_split_words(name))
 
 
@@ -165,7 +165,7 @@ def is_bookkeeping(name: str) -> bool:
 
 
 def clock_tick(name: str, unit: str) -> float | None:
-    """The seconds in one unit of a time column, if its heading tells."""
+    """The seconds in one unit of a time column, if its heading states the unit."""
     return next(filter(None, map(seconds_in, (unit, *reversed(_split_words(name))))), None)
 
 

@@ -12,7 +12,7 @@ from fuzzynose.data.arrays import Floats
 from fuzzynose.data.cells import CellType, decimal_mark, kind_of, parse_number
 from fuzzynose.data.units import is_unit
 
-_FAR_OFF = 30  # about half way, as a ratio, to the thousandfold misreading
+_FAR_OFF = 30  # about the square root of 1000, the factor by which a wrong mark changes a number
 _GARBLED = re.compile(r"[-\d]*(?:[.,][-\d]*){2,}")
 _QUANTITY = re.compile(r"\s*[-+]?[\d.,]*\d\s?([^\d\s.,]+)\s*")
 
@@ -25,7 +25,7 @@ def shared_unit(cells: Sequence[str]) -> str:
 
 
 def without_unit(cell: str, unit: str) -> str:
-    """A number or a gap less its unit; any other cell as it is."""
+    """Removes the unit from a number or missing value; any other cell is unchanged."""
     bare = cell.rstrip().removesuffix(unit).rstrip()
     return bare if unit and bare and kind_of(bare) is not CellType.TEXT else cell
 
@@ -62,7 +62,7 @@ def parse_numbers(cells: Sequence[str], decimal: str) -> tuple[Floats, list[int]
 
 
 def is_garbled(cell: str) -> bool:
-    """Such as 0.90.9067, which a serial line makes of two numbers when it drops bytes."""
+    """Whether it is like 0.90.9067: two numbers merged when a serial line dropped bytes."""
     return _GARBLED.fullmatch(cell.strip()) is not None
 
 

@@ -18,7 +18,7 @@ from fuzzynose.data.tally import Tally
 from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick, past_midnight, usual_step
 
 _PAUSE_S, _PAUSE_STEPS = 1800, 100  # a gap longer than both ends a recording
-_RESTART_STEPS = 16  # a clock that falls back further, and no more often, has started afresh
+_RESTART_STEPS = 16  # a clock has restarted if it falls by more steps, at most once in so many rows
 
 
 @dataclass(frozen=True)
@@ -64,12 +64,12 @@ class Part:
     table: Table
     labels: Words | None = None  # from a column
     recordings: Words | None = None
-    recording_column: str | None = None  # that `recordings` came from
+    recording_column: str | None = None  # the source of `recordings`
     days: Words | None = None  # from a column
     clock: Floats | None = None
     tick_s: float | None = None  # the clock's unit, if known
-    count_column: str | None = None  # that `clock` came from, if only its values show that it counts
-    is_row_count: bool = False  # its steps are uneven, or small and whole: it gives an order but no time
+    count_column: str | None = None  # the source of `clock`, if it was recognised only by its values
+    is_row_count: bool = False  # the clock gives an order but no time: uneven or small integer steps
     order: Indexes | None = None  # of the rows by recording and time; None if the file has that order
     step: float | None = None  # the clock's usual step, in its own unit
 
@@ -82,7 +82,7 @@ class Part:
         return self.recordings.codes if self.recordings else np.zeros(len(self), np.int32)
 
     def index(self, name: str) -> int:
-        """Of a column that it is known to have."""
+        """The position of a column, which must exist."""
         index = find_column(name, self.roles.names)
         assert index is not None
         return index
@@ -139,7 +139,7 @@ def take_clock(part: Part, index: int, is_named: bool) -> None:
 
 
 def column_numbers(parts: Sequence[Part], name: str) -> Floats | None:
-    """A column of all parts, with a number for each word; None unless it is of one kind in all."""
+    """A column across all parts, with words as codes; None unless it has the same type in all."""
     indexes = [find(name, part.roles.names) for part in parts]
     columns = [part.table.columns[i] for part, i in zip(parts, indexes, strict=True) if i is not None]
     kinds = {cells.kind for cells in columns} if len(columns) == len(parts) else set()
@@ -154,13 +154,13 @@ def column_numbers(parts: Sequence[Part], name: str) -> Floats | None:
 
 
 def pieces_of(parts: Sequence[Part]) -> Codes:
-    """For each row, a number for its file or, if ids or a clock divide that, its recording."""
+    """For each row, a number for its file, or for its recording if ids or a clock divide the file."""
     counts = np.cumsum([0, *(len(part.recordings.texts) if part.recordings else 1 for part in parts)])
     return np.concatenate([part.ids + int(first) for part, first in zip(parts, counts, strict=False)])
 
 
 def _counts_rows(ids: Words, labels: Words | None) -> bool:
-    """Whether the ids number the rows, perhaps afresh for each class, and not the recordings."""
+    """Whether the ids are row numbers, perhaps restarting for each class, rather than recordings."""
     if len(ids.texts) < 2 or np.mean(np.diff(ids.codes) == 1) < 0.75:
         return False
     if labels is None or 2 * len(ids.texts) > len(ids.codes):
@@ -169,7 +169,7 @@ def _counts_rows(ids: Words, labels: Words | None) -> bool:
 
 
 def _runs(clock: Floats, tick_s: float | None) -> Words | None:
-    """Recordings one below another: the clock starts afresh, or shows that the logger was long at rest."""
+    """Splits a file into recordings where the clock restarts or has a long pause; None if it does neither."""
     steps = np.diff(clock, prepend=np.nan)
     step, falls = usual_step(steps), steps < 0
     is_seldom = np.count_nonzero(falls) * _RESTART_STEPS <= len(clock)

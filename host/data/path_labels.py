@@ -27,7 +27,7 @@ _SHOWN_CLASSES = 12
 
 
 def class_in_name(stem: str) -> str:
-    """A file's name less its numbering, date or id, and words such as `trial2`."""
+    """A file's name without its numbering, date or id, and words such as `trial2`."""
     stem = tidy(stem)
     name = _without_numbering(stem)
     core = _FILLER.sub("", name)
@@ -44,7 +44,7 @@ def _without_numbering(stem: str, is_core: bool = False) -> str:
 
 
 class PathLabels:
-    """What each part's path says. A workbook whose sheets have names of their own is their folder."""
+    """The classes in the parts' paths. A workbook with named sheets counts as their folder."""
 
     def __init__(self, parts: Sequence[Part], known: Sequence[str] = ()) -> None:
         self._known = known
@@ -56,7 +56,7 @@ class PathLabels:
         self._stems = [
             title or tidy(path.stem) for title, path in zip(self._titles, self._paths, strict=True)
         ]
-        # A folder such as `run2` names nothing, so its parent does.
+        # A folder such as `run2` names no class, so its parent is used.
         self._folders = [
             path if title else path.parents[bool(_RUN_FOLDER.fullmatch(path.parent.name))]
             for title, path in zip(self._titles, self._paths, strict=True)
@@ -75,7 +75,7 @@ class PathLabels:
         return _one_spelling(names)
 
     def matching(self, pattern: str) -> list[str]:
-        """What the pattern's first group, or else all of it, finds in each name or failing that its path."""
+        """The pattern's first group, or else its whole match, in each file's name or else in its path."""
         names = []
         for stem, path in zip(self._stems, self._paths, strict=True):
             match = re.search(pattern, stem) or re.search(pattern, tidy(path.as_posix()))
@@ -101,7 +101,7 @@ class PathLabels:
         return "file" if is_mixed and 2 * echoes <= len(files) else "folder"
 
     def classes(self) -> list[str]:
-        """Those that the paths would give, less such as `train` and `run2`, which name no smell."""
+        """The classes that the paths would give, except names such as `train` and `run2`."""
         names = dict.fromkeys(self.names(self.source()))
         return [n for n in names if not (_is_numbering(n) or re.fullmatch(_FILLER_WORD, n, re.IGNORECASE))]
 
@@ -113,7 +113,7 @@ class PathLabels:
         return "; ".join(shown[:_SHOWN_CLASSES]) + more
 
     def other_readings(self, names: Sequence[str]) -> Iterator[str]:
-        """Notes on the patterns that may be what the files' names mean, if these classes are not."""
+        """Notes that offer a --label-pattern, where the files' names could be read another way."""
         for name, stems in _by_class(names, self._stems).items():
             pattern = re.compile(rf"{re.escape(name)}[ _-]*([1-9]\d{{0,4}})([ _-]\d+)?")
             numbers = {int(match[1]) for match in map(pattern.fullmatch, stems) if match}
@@ -143,7 +143,7 @@ def _by_class(names: Sequence[str], files: Sequence[str]) -> dict[str, list[str]
 
 
 def _without_date(name: str, classes: set[str]) -> str:
-    """`melon_20310301_air` is `air` where `melon` is a class, as the air before it; else `melon_air`."""
+    """`melon_20310301_air` gives `air` if `melon` or `air` is a class, and otherwise `melon_air`."""
     match = _DATE_AMID.fullmatch(name)
     if not match:
         return name

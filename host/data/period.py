@@ -17,12 +17,12 @@ _TOLERANCE = 1.2  # the ratio within which two periods are the same
 @dataclass(frozen=True)
 class Period:
     seconds: float | None
-    tick_s: float | None = None  # the unit taken for clocks that state none
-    question: str | None = None  # why it is not known, where the user must say
+    tick_s: float | None = None  # the unit assumed for clocks that state none
+    question: str | None = None  # set if the period is ambiguous and the user must give it
 
 
 def find_period(parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Period:
-    """Parts whose clocks state no unit are given the one that is taken."""
+    """Also sets `tick_s` in the parts whose clocks state no unit."""
     clocks = [(part, part.step) for part in parts if part.step]
     tick_s, question = recipe.tick_s, None
     if not tick_s and (unitless := [(part, step) for part, step in clocks if not part.tick_s]):
@@ -30,7 +30,7 @@ def find_period(parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Period:
         tick_s = _tick(part, step, recipe)
         if tick_s and not recipe.period_s:
             tally.note(
-                f"The time column has no unit and was read as {TICKS[tick_s]}; --period says otherwise."
+                f"The time column has no unit and was read as {TICKS[tick_s]}; --period overrides this."
             )
         elif not tick_s and not part.count_column and not recipe.is_settled:
             question = (
@@ -58,9 +58,9 @@ def find_period(parts: Sequence[Part], recipe: Recipe, tally: Tally) -> Period:
 
 
 def _tick(part: Part, step: float, recipe: Recipe) -> float | None:
-    """None where the step leaves the unit in doubt, or where the clock only numbers the rows."""
+    """The clock's unit in seconds; None if it is ambiguous, or if the clock only numbers the rows."""
     assert part.clock is not None
-    if part.is_row_count or (part.count_column and recipe.is_settled):  # training took no unit for it
+    if part.is_row_count or (part.count_column and recipe.is_settled):  # it had no unit in training
         return None
     if recipe.period_s and not recipe.is_settled:
         return recipe.period_s / step

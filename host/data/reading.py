@@ -126,7 +126,7 @@ def _is_series(
     )
     if not (is_series and is_timed):
         form = "a time series" if is_series else "independent of one another"
-        tally.note(f"The rows were taken to be {form}; --rows says otherwise.")
+        tally.note(f"The rows were taken to be {form}; --rows overrides this.")
     return is_series
 
 

@@ -1,4 +1,4 @@
-"""The files that `record` writes: their format, and a reader that takes nothing else.
+"""The files that `record` writes: their format, and a strict reader for it.
 
     # fuzzynose recording 2
     # started,2027-01-04T13:49:02.250+01:00
@@ -42,7 +42,7 @@ _CUT_ROW = ["0"]  # too short, so that it is counted as damaged and nothing is r
 
 
 def guarded(text: str) -> str:
-    """Text that a spreadsheet will not run, and that `_unguarded` gives back whatever it begins with."""
+    """Escapes text that a spreadsheet would run as a formula. `_unguarded` reverses this exactly."""
     bare = text.lstrip("'")
     return text if spreadsheet_cell(bare) == bare else f"'{text}"
 
@@ -61,7 +61,7 @@ class _Foreign(Exception):
 
 @dataclass(frozen=True)
 class _Head:
-    """All that stands above the rows."""
+    """The lines above the rows."""
 
     header: Row  # empty if the file ends before it does
     lines: int
@@ -92,7 +92,7 @@ def baseline_of(path: Path) -> dict[str, float]:
 
 
 def span_of(path: Path) -> tuple[datetime, datetime] | None:
-    """From its first row to one step past its last. None if the file does not say, for whatever reason."""
+    """The times of its first row and of one step past its last; None if the file does not give them."""
     with suppress(_Foreign, OSError, ValueError, OverflowError), path.open("rb") as file:
         if started := _read_head(path, file).started:
             rows_at = file.tell()
@@ -160,7 +160,7 @@ def _cells(text: str) -> list[list[str]]:
 
 
 def _has_rows(file: BinaryIO, width: int) -> bool:
-    """Checks them all. The first is at 0 s."""
+    """Checks every row, and that the first is at 0 s."""
     rows = re.compile(rf"(?:{_NUMBER},{_TEXT}(?:,(?:{_NUMBER}|-?inf)?){{{width - 2}}}\n)*+")
     opening = ""
     for text, _ in _runs_of_lines(file):
@@ -177,7 +177,7 @@ def _structure(header: Row) -> Structure:
 
 
 def _blocks(path: Path, offset: int, line: int) -> Iterator[Block]:
-    """Of the rows alone, which begin at this byte and line."""
+    """The rows, which begin at this byte offset and line number."""
 
     def split(first: int, text: str, is_cut: bool) -> tuple[Sequence[int], Sequence[Row]]:
         rows = _cells(text) + [_CUT_ROW] * is_cut

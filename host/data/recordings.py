@@ -1,4 +1,4 @@
-"""Cutting rows into recordings: by file or id, joined where time runs on, and in time order."""
+"""Dividing rows into recordings by file or id, joining consecutive files, and sorting by time."""
 
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
@@ -12,7 +12,7 @@ from fuzzynose.data.tally import Tally, listed
 from fuzzynose.data.times import usual_step
 from fuzzynose.text import counted
 
-_RUN_ON_STEPS = 2.5  # a file that starts within so many periods of another's end continues it
+_JOIN_STEPS = 2.5  # a file that starts within so many periods of another's end continues it
 
 
 # Their names; for each row, once in order, its recording; and the files' rows in that order.
@@ -20,7 +20,7 @@ Recordings = tuple[Sequence[str], Codes, Indexes | slice]
 
 
 class _RowNames(Sequence[str]):
-    """The file and line of each row, spelled out only when asked for."""
+    """The file and line of each row, formatted on demand."""
 
     def __init__(self, parts: Sequence[Part]) -> None:
         self._places = [part.sheet.place for part in parts]
@@ -86,12 +86,12 @@ def find_recordings(parts: Sequence[Part], period_s: float | None, tally: Tally)
             prefix = f"{part.sheet.place}, " if len(parts) > 1 else ""
             column = part.recording_column
             names += [f"{prefix}{column or 'run'} {part.recordings.texts[code]}" for code in ids[is_start]]
-            source = f'the column "{column}"' if column else "where the clock starts afresh or pauses"
+            source = f'the column "{column}"' if column else "where the clock restarts or pauses"
             tally.note(f"Recordings come from {source}.")
         else:
             codes.append(np.full(sum(len(parts[index]) for index in chain), len(names), np.int32))
             names.append(listed((parts[index].sheet.place for index in chain), 1))
-    note_joined(chains, "whose time stamps run on", tally)
+    note_joined(chains, "with consecutive time stamps", tally)
     sequence = [index for chain in chains for index in chain]
     return tuple(names), np.concatenate(codes), ordered_rows(parts, sequence)
 
@@ -103,12 +103,12 @@ def note_joined(chains: Sequence[Sequence[int]], why: str, tally: Tally) -> None
 
 
 def _chains(parts: Sequence[Part], period_s: float | None) -> list[list[int]]:
-    """Lists of parts, each of which runs on from the one before."""
+    """Lists of parts, in which each part's time stamps continue those of the one before."""
     spans = np.full((len(parts), 2), np.nan)
     for index, part in enumerate(parts):
         if part.clock is not None and part.tick_s and not part.recordings:
             spans[index] = np.fmin.reduce(part.clock) * part.tick_s, np.fmax.reduce(part.clock) * part.tick_s
-    reach = _RUN_ON_STEPS * (period_s or 0)
+    reach = _JOIN_STEPS * (period_s or 0)
     following = {a: b for a, b in pairwise(range(len(parts))) if 0 < spans[b, 0] - spans[a, 1] <= reach}
     # Files that are not neighbours by name are joined only where there is no other candidate.
     heads = np.setdiff1d(np.flatnonzero(~np.isnan(spans[:, 0])), list(following.values()))
@@ -123,7 +123,7 @@ def _chains(parts: Sequence[Part], period_s: float | None) -> list[list[int]]:
 
 
 def chains_of(following: Mapping[int, int], count: int) -> list[list[int]]:
-    """Each of `count` things in one list, after the one that it follows. A ring opens at its lowest."""
+    """Splits range(count) into chains along `following`. A cycle starts at its lowest member."""
     left, heads = set(range(count)), set(range(count)) - set(following.values())
     chains = []
     for index in (*sorted(heads), *range(count)):

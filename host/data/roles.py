@@ -25,7 +25,7 @@ from fuzzynose.data.structure import Field
 from fuzzynose.data.tally import Tally, listed
 from fuzzynose.errors import InputError
 
-ROW_NUMBER, COUNT, TIME = "a row number", "only counts", "the time"
+ROW_NUMBER, COUNT, TIME = "a row number", "a counter", "the time"
 _OUTCOMES = ("y", "output", "outcome", "result", "type")  # the label, if it is last and holds codes
 
 
@@ -35,7 +35,7 @@ class Roles:
 
     names: tuple[str, ...]
     label: int | None
-    is_label_guessed: bool  # from its place or content, so that the names of files and folders come first
+    is_label_guessed: bool  # from its position or content; names of files and folders then take priority
     recording: int | None
     clock: int | None
     date: int | None

@@ -1,4 +1,4 @@
-"""What every format is opened as: rows of cells, and what the file says of them."""
+"""The form in which every importer returns a file: rows of cells, and metadata."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,7 +21,7 @@ class Block:
     """A run of rows, split into cells on demand."""
 
     split: Callable[[], tuple[Sequence[int], Sequence[Row]]]  # line numbers and rows
-    text: str = ""  # the same rows, if splitting them takes no more than the delimiter
+    text: str = ""  # the same rows as text, if the delimiter alone is enough to split them
     delimiter: str = ""
     first_line: int = 1
 
@@ -30,13 +30,13 @@ class Block:
 class Sheet:
     path: Path
     title: str  # in a workbook with several sheets; else ""
-    form: str  # for the user
+    form: str  # the format's name, for the notes
     structure: Structure
     blocks: Callable[[], Iterable[Block]]  # from the first row on, titles included
     is_table: bool = False  # the format says that each row is a sample of its own
     is_encoding_guessed: bool = False  # it is not Unicode, and no encoding was named
     started_s: float | None = None  # when its first row was taken, in seconds since 1970
-    follow: Splitter | None = None  # for lines of this form that are still arriving, from the first on
+    follow: Splitter | None = None  # splits lines of this format as they arrive, from the first on
 
     @property
     def place(self) -> str:

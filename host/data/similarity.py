@@ -19,9 +19,9 @@ _EXAMPLE = 'Write lines such as "colour,red,orange", "red,1,0.7" and "orange,0.7
 def read_similarity(
     path: Path, columns: Sequence[Column]
 ) -> tuple[int, dict[tuple[float, float], float], Column]:
-    """The column's place, the similarities by pair of its values, and the column with any categories added.
+    """The column's index, the similarities by pair of its values, and the column with any categories added.
 
-    An empty cell is 0, unless its mirror image has a value.
+    An empty cell is 0, unless the symmetric cell has a value.
     """
     lines = list(TextFile.open(path).lines())
     reader = csv.reader(lines, delimiter=sniff(lines[:1])[0], skipinitialspace=True)

@@ -1,4 +1,4 @@
-"""Words that were typed by hand: a slip of case or a stray full stop does not make a new one."""
+"""Merging typed words that differ only in case or a final full stop."""
 
 import unicodedata
 from collections import Counter
@@ -6,11 +6,11 @@ from collections.abc import Sequence
 
 from fuzzynose.data.tally import Tally
 
-_SLIP_RATIO = 5  # a spelling this much rarer than another is taken for a slip
+_TYPO_RATIO = 5  # a spelling this many times rarer than another is a typo
 
 
 def folded(text: str) -> str:
-    """Equal for a word and its slips."""
+    """Equal for a word and its typos."""
     return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
 
 
@@ -20,10 +20,10 @@ def spellings(noun: str, rows: Counter[str], known: Sequence[str], tally: Tally)
     spelled = {}
     for text in (*known, *(text for text, _ in rows.most_common())):
         other = usual.setdefault(folded(text), text)
-        is_slip = text not in known and (other in known or rows[text] * _SLIP_RATIO <= rows[other])
+        is_typo = text not in known and (other in known or rows[text] * _TYPO_RATIO <= rows[other])
         if text in rows:
-            spelled[text] = other if is_slip else text
+            spelled[text] = other if is_typo else text
             if other != text and text not in known:
-                outcome = "read as" if is_slip else "kept apart from"
+                outcome = "read as" if is_typo else "kept apart from"
                 tally.note(f'The {noun} "{text}" was {outcome} "{other}".')
     return spelled

@@ -18,7 +18,9 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 120
 _FEW_VALUES = 12
-_TAIL_OF_NUMBER = re.compile(r"^\d*\.\d+(?=[A-Z]\w)")  # left in a terminal by the run before the header
+_TAIL_OF_NUMBER = re.compile(
+    r"^\d*\.\d+(?=[A-Z]\w)"
+)  # the end of an earlier run's output, joined to the header
 _COMMENT_MARK = re.compile(r"^(?:[#;]+|//+|% )\s*(?=\w)")
 _STRAY_ROWS = 2  # of numbers above a header, such as "Points,1334" or the tail of an earlier run
 
@@ -65,7 +67,7 @@ def find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structure
 
 
 def known_structure(headings: Row, columns: Sequence[Row], delimiter: str = ",") -> Structure:
-    """Of rows that have no titles and whose headings are known, from some cells of each column."""
+    """The structure of rows with known headings and no titles, from a sample of each column."""
     units = [shared_unit(cells) for cells in columns]
     bare = [[without_unit(cell, unit) for cell in cells] for cells, unit in zip(columns, units, strict=True)]
     fields = _describe(headings, bare, delimiter)
@@ -92,7 +94,7 @@ def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structur
     header, first_row = _find_header(filled, kinds)
     above = filled.get(first_row - 1, ())
     if not header and delimiter == "," and _is_words(above):
-        header = above  # too narrow to pass for one, as when decimal commas split the numbers
+        header = above  # narrower than the rows, as when decimal commas split the numbers
     body = [row for index, row in filled.items() if index >= first_row]
     if not body:
         return None
@@ -123,7 +125,7 @@ def _has_number(row: Row) -> bool:
 
 
 def _uncommented(header: Row, width: int) -> list[str]:
-    """Less a comment mark before the first name. A lone `#` names a column, unless there is none for it."""
+    """Removes a comment mark before the first name. A lone `#` is a name, unless that makes too many."""
     if len(header) > width and header[0] in ("#", ";", "//", "%"):
         return list(header[1:])
     return [_COMMENT_MARK.sub("", header[0]), *header[1:]] if header else []
@@ -148,7 +150,7 @@ def _find_header(rows: dict[int, Row], kinds: Sequence[CellType]) -> tuple[Row, 
     numeric = [index for index, kind in enumerate(kinds) if kind is CellType.NUMBER]
     if not numeric:
         return _find_header_among_words(rows, len(kinds))
-    best: tuple[bool, int, int] | None = None  # fits the rows, merit, index
+    best: tuple[bool, int, int] | None = None  # (has the rows' width, score, index)
     data: list[int] = []
     for index, row in rows.items():
         found = [kind_of(row[column]) for column in numeric if column < len(row)]
@@ -183,7 +185,7 @@ def _names_label(row: Row) -> bool:
 
 
 def _is_words(row: Row) -> bool:
-    """Two or more, and no pairs such as a boot loader prints."""
+    """Whether it has two or more cells, all text, and no `name:value` such as a boot loader prints."""
     return len(row) > 1 and all(kind_of(cell) is CellType.TEXT and ":" not in cell for cell in row)
 
 
@@ -222,7 +224,7 @@ def _is_counter(cells: Row) -> bool:
 
 
 def _decimals(columns: Sequence[dict[str, str]], delimiter: str) -> list[str]:
-    """Each column's decimal mark, from the one that each of its cells shows, or else from the others'."""
+    """Each column's decimal mark, from its own cells or else from the other columns."""
     shown = {mark for marks in columns for mark in marks.values()}
     own = [_own_decimal(marks, delimiter == ";" or "," in shown) for marks in columns]
     known = set(own) - {""}

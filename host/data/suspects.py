@@ -1,4 +1,4 @@
-"""Channels that overflow or are dead, and so would teach a model the state of the rig and not the smell."""
+"""Channels that overflow or are stuck, from which a model would learn the rig's faults."""
 
 from dataclasses import replace
 
@@ -11,7 +11,7 @@ _WRAPPED = (2.0**31, 2.0**32)  # where a 32-bit count ends
 _LONG_RECORDING = 30  # rows
 _EMPTY_SHARE = 0.5
 _DEAD_SHARE = 0.1  # of the recordings
-_LIVELY = 0.5  # the share of rows on which a channel changes, if standing still means that it is dead
+_LIVELY = 0.5  # a channel that usually changes on this share of rows is dead where it is constant
 
 
 def find_suspects(dataset: Dataset) -> dict[str, str]:
@@ -49,7 +49,7 @@ def _flaw(values: Floats) -> str:
 
 
 def _dead(values: Floats, recordings: Codes) -> str:
-    """A quiet channel may rest for a whole recording; one that is otherwise never still may not."""
+    """A channel is dead in a recording where it is constant, if it changes on most rows of the others."""
     is_change = (np.abs(np.diff(values)) > 0) & (np.diff(recordings) == 0)
     rows = np.bincount(recordings)
     changes = np.bincount(recordings[1:][is_change], minlength=len(rows))[rows >= _LONG_RECORDING]

@@ -20,7 +20,9 @@ TOO_MANY_CLASSES = (
     f"has more than the limit of {MAX_CLASSES} classes. "
     "Check where the labels come from (--label-column, --label-from), or use fewer."
 )
-_MOST_TEXTS = 4 * MAX_CLASSES  # past this a column is free text, of which no more is kept
+_MOST_TEXTS = (
+    4 * MAX_CLASSES
+)  # a column with more distinct values is free text, and later values are not kept
 _ROWS_PER_GARBLED_CELL = 100
 _SUMMARY = re.compile(
     r'"?(?:((?:grand |sub)?totals?)|sum|mean|average|avg|median|min|max|std|stdev)\b', re.IGNORECASE
@@ -34,7 +36,7 @@ class Cells:
     kind: CellType
     numbers: Floats = field(default_factory=lambda: np.empty(0))
     codes: Codes = field(default_factory=lambda: np.empty(0, np.int32))
-    texts: dict[str, int] = field(default_factory=dict)  # to their codes, in the order of those
+    texts: dict[str, int] = field(default_factory=dict)  # text to code, in the order of the codes
     complaint: str = ""  # why it cannot be used as numbers
 
 
@@ -73,7 +75,7 @@ def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Tabl
         c.numbers for i, c in enumerate(table.columns) if c.kind is CellType.NUMBER and i not in roles.reasons
     ]
     table.damaged[_shifted_rows(measured)] = True
-    what = "Read nothing from {rows} with too few, too many or shifted cells"
+    what = "Ignored {rows} with too few, too many or shifted cells"
     tally.add(what, sheet.place, table.lines[table.damaged])
     return table
 
@@ -153,7 +155,10 @@ class _ColumnReader:
         kind = CellType.NUMBER if column.kind is CellType.GAP else column.kind
         self.cells = Cells(CellType.TEXT if index in roles.as_text else kind)
         self._keeps_all_texts = index in (roles.recording, roles.date)
-        self._numbers, self._codes = bytearray(), bytearray()  # these grow in place, where arrays are copied
+        self._numbers, self._codes = (
+            bytearray(),
+            bytearray(),
+        )  # these grow in place, whereas arrays would be copied
         self._garbled: list[tuple[int, str]] = []
 
     def add(self, cells: Row | Floats, lines: Codes) -> None:
@@ -195,12 +200,12 @@ class _ColumnReader:
         if len(self._garbled) * _ROWS_PER_GARBLED_CELL > len(cells.numbers):
             self._complain(*self._garbled[0])
         else:
-            tally.add("Took {garbled numbers} as missing", self._place, [line for line, _ in self._garbled])
+            tally.add("Read {garbled numbers} as missing", self._place, [line for line, _ in self._garbled])
         return cells
 
 
 def _shifted_rows(columns: Sequence[Floats]) -> Indexes:
-    """Short rows that a spreadsheet has padded: alone in ending early, and with values out of place."""
+    """Short rows that a spreadsheet has padded: isolated, ending in empty cells, with values out of range."""
     columns = [numbers for numbers in columns if 2 * np.count_nonzero(np.isnan(numbers)) < len(numbers)]
     if len(columns) < 2 or len(columns[0]) < 6:
         return np.empty(0, np.intp)

@@ -1,4 +1,4 @@
-"""Counting what was skipped or changed, so that nothing happens in silence."""
+"""The notes that tell the user what was chosen, skipped or changed."""
 
 import re
 from collections import Counter

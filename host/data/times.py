@@ -27,7 +27,7 @@ def past_midnight(clocks: Floats) -> Floats:
 
 
 def day_numbers(dates: Iterable[str]) -> Floats:
-    """Since 1970. 01/02/2024 is read whichever way round keeps the dates closest together."""
+    """Days since 1970. 01/02/2024 is read in the order that keeps the dates closest together."""
     ways = [np.array([_day_number(date, day_first) for date in dates], float) for day_first in (True, False)]
     return min(ways, key=lambda days: np.nansum(np.abs(np.diff(days[~np.isnan(days)]))))
 
@@ -65,7 +65,7 @@ def epoch_tick(clock: Floats) -> float | None:
 
 
 def guess_tick(step: float, start: float) -> float | None:
-    """The unit of a clock that states none; None where people sample that often in either of two."""
+    """The unit of a clock that states none; None if the step is plausible in two units."""
     is_whole_ms = step > 5e-4 and abs(step * 1000 - np.rint(step * 1000)) < 0.01
     if _SPREADSHEET_DAYS[0] < start < _SPREADSHEET_DAYS[1] and step < 0.05 and not is_whole_ms:
         return DAY_S
@@ -76,7 +76,7 @@ def guess_tick(step: float, start: float) -> float | None:
 
 
 def usual_step(steps: Floats) -> float | None:
-    """The step between rows, gaps and restarts aside; None if the rows do not come evenly."""
+    """The step between rows, ignoring pauses and restarts; None if the steps are uneven."""
     steps = steps[~np.isnan(steps)][:100_000]
     if 2 * np.count_nonzero(steps < 0) > len(steps):
         steps = -steps
@@ -87,6 +87,6 @@ def usual_step(steps: Floats) -> float | None:
     even = steps[(steps >= 0) & (steps < 2.5 * step)]
     if len(even) < 0.7 * len(steps):
         return None
-    # A clock coarser than the period shows as steps of nothing, or of one and two ticks.
+    # A clock coarser than the period has steps of zero, or of one and two ticks.
     is_exact = np.count_nonzero(np.abs(even - step) < step / 100) >= 0.85 * len(even)
     return step if is_exact else float(even.mean())

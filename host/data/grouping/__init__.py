@@ -1,1 +1,1 @@
-"""What was measured together, and so must be held out together; and where that is not enough."""
+"""Finding the rows that must share a fold, and warning where time predicts the class."""

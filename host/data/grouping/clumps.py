@@ -1,8 +1,8 @@
 """Finding the points of a class that lie much closer together than the rest, as repeats of one sample do.
 
 Where points are spread smoothly in D dimensions, the distance to the k-th nearest grows as k ** (1 / D). So
-the slope of its logarithm against that of k is about level, whatever the scale. If each sample was measured
-m times, the slope leaps where k passes m - 1, and that leap gives the size of a clump.
+the slope of its logarithm against that of k is about constant at any scale. If each sample was measured
+m times, the slope jumps where k passes m - 1, and that jump gives the size of a clump.
 """
 
 from dataclasses import dataclass
@@ -18,14 +18,14 @@ _RANKS = np.array([1, 2, 3, 4, 5, 6, 8, 11, 16, 23, 32, 45, 64, 90, 128, 181, 25
 _PROBED_CELLS = 300_000_000  # of probes x points x columns, which bounds the time that the search takes
 _LEAST_PROBES, _MOST_PROBES = 30, 1000
 _REWEIGHINGS, _MOST_REWEIGHED = 5, 200_000  # cells
-_LEAP = 1.3  # times the slope beyond it
-_PLAIN_LEAP = 5  # times what counts as one
-_DOUBT = 3  # standard errors more
-_FEW_VALUES = 5  # a column with no more is a category, whose clumps are no repeats
-_MOST_LINKS = 12  # of a point; they connect a larger clump too
-_CLEAR = 4  # times nearer than the next clump, two points are in one however large it is
-_TREE_COLUMNS = 8  # a search tree of more is no faster than trying every pair
-_WHOLE_CLASS = 0.8  # a clump with more of a class's points is the class
+_JUMP = 1.3  # a jump is a slope this many times that at higher ranks
+_CLEAR_JUMP = 5  # a jump this many times the threshold ends the search
+_DOUBT = 3  # standard errors added to that threshold
+_FEW_VALUES = 5  # a column with so few values is a category, and is left out
+_MOST_LINKS = 12  # from one point; enough to connect a larger clump too
+_CLEAR = 4  # points this many times nearer than the next clump are in one, whatever its size
+_TREE_COLUMNS = 8  # with more, a k-d tree is no faster than trying every pair
+_WHOLE_CLASS = 0.8  # a clump with a larger share of a class's points is the class itself
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class _Class:
 
 
 def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
-    """Pairs of points that have the same label and lie in one clump; none unless clumps are usual."""
+    """Pairs of points of one label that lie in one clump; none unless most points are in clumps."""
     points = standardised(points, labels)
     probes = int(np.clip(_PROBED_CELLS // max(points.size, 1), _LEAST_PROBES, _MOST_PROBES))
     stride = 1 + len(labels) // probes
@@ -51,10 +51,10 @@ def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
     best: tuple[float, int, list[_Class]] = (1, 0, [])
     for _ in range(_REWEIGHINGS if points.size < _MOST_REWEIGHED else 1) if by_class else ():
         classes = [_probe(members, points[members], stride) for members in by_class]
-        best = max(best, (*_leap(classes), classes), key=lambda each: each[0])
-        if best[0] > _PLAIN_LEAP:
+        best = max(best, (*_jump(classes), classes), key=lambda each: each[0])
+        if best[0] > _CLEAR_JUMP:
             break
-        # A sensor that is all noise blurs the clumps. It is no nearer in the nearest point than in any.
+        # Give less weight to columns of pure noise, in which the nearest point is no nearer than others.
         apart = np.concatenate([each.to_nearest for each in classes]).mean(axis=0)
         points = points * np.clip(np.median(apart) / np.maximum(apart, 1e-9), 0.5, 2) ** 2
     links = [each.members[_links(each, best[1])] for each in best[2]]
@@ -62,7 +62,7 @@ def near_copies(points: Floats, labels: NDArray[np.integer]) -> Links:
 
 
 def connected(count: int, *links: Links) -> Codes:
-    """A number for each of `count` things, the same for those that are linked, in order of appearance."""
+    """The connected component of each of `count` nodes, numbered in order of appearance."""
     pairs = np.concatenate(links)
     if (pairs[:, 0] == pairs[:, 1]).all():
         return np.arange(count, dtype=np.int32)
@@ -101,8 +101,8 @@ def _probe(members: Indexes, points: Floats, stride: int) -> _Class:
     return _Class(members, points, reach, to_nearest / np.maximum(points.std(axis=0), 1e-9))
 
 
-def _leap(classes: list[_Class]) -> tuple[float, int]:
-    """How clearly the slope leaps, which counts from 1 on, and at which step between ranks."""
+def _jump(classes: list[_Class]) -> tuple[float, int]:
+    """The strength of the slope's clearest jump (significant above 1), and its step between ranks."""
     slopes = np.concatenate([each.slopes for each in classes])
     probes = np.count_nonzero(~np.isnan(slopes), axis=0)
     steps = np.count_nonzero(probes)
@@ -110,19 +110,19 @@ def _leap(classes: list[_Class]) -> tuple[float, int]:
     points = probes * sum(len(each.points) for each in classes) / len(slopes)
     best = (0.0, 0)
     for step in range(steps):
-        # With nothing beyond it to go by, the points may lie along a line, where the slope is 1.
+        # With no higher ranks to compare, assume points along a line, where the slope is 1.
         beyond = min(np.median(means[step + 1 :]), 1) if step + 2 < steps else 1
         trials = min(probes[step], points[step] / (_RANKS[step] + 1)) * (_RANKS[step + 1] - _RANKS[step])
-        clearness = means[step] / (max(beyond, 1e-9) * (_LEAP + _DOUBT / np.sqrt(trials)))
+        clearness = means[step] / (max(beyond, 1e-9) * (_JUMP + _DOUBT / np.sqrt(trials)))
         best = max(best, (float(clearness), step))
     return best
 
 
 def _links(each: _Class, step: int) -> Links:
-    """Between points that are well inside the leap, and then up to its middle while a clump has room."""
+    """Links points well inside the jump's distance, then up to its middle while the clump stays small."""
     step = min(step, int(np.count_nonzero(~np.isnan(each.reach[0]))) - 2)
-    leaping = np.argsort(-each.slopes[:, step])[: 1 + len(each.reach) // 3]
-    inside, outside = np.exp(np.median(each.reach[leaping, step : step + 2], axis=0))
+    jumping = np.argsort(-each.slopes[:, step])[: 1 + len(each.reach) // 3]
+    inside, outside = np.exp(np.median(each.reach[jumping, step : step + 2], axis=0))
     middle = np.sqrt(inside * outside)
     links, lengths = _neighbours(each.points, middle)
     is_sure = lengths < max(inside, min(middle, outside / _CLEAR))
@@ -142,7 +142,7 @@ def _links(each: _Class, step: int) -> Links:
 def _neighbours(points: Floats, radius: float) -> tuple[Links, Floats]:
     """The nearest few of each point within the radius, and how far they are.
 
-    They are sought along the principal axes, where no distance is greater than it really is.
+    The search is on the principal axes, where distances can only be underestimated.
     """
     from scipy.spatial import KDTree  # slow to load
 

@@ -10,9 +10,9 @@ _MIX = np.uint64(0x9E3779B97F4A7C15)
 _WINDOW = 16  # rows at a recording's start that are looked for in the others; a power of two
 _SAME_SHARE = 0.8  # of the rows that follow; a copy may have been edited here and there
 _LEAST_DISTINCT_ROWS = 50  # in a table with fewer, equal rows are to be expected
-_WIGGLES = 1024  # compared between two recordings
-_AGREEING = 0.5  # the least correlation of copies' wiggles
-_CHANCES = 6.5  # and how many times that of chance it is
+_NOISE_SIGNS = 1024  # compared between two recordings
+_AGREEING = 0.5  # the least correlation of two copies' noise
+_CHANCES = 6.5  # and the least in standard errors
 _MOST_COMPARED = 3000  # recordings
 
 
@@ -34,14 +34,14 @@ def row_hashes(values: Floats | LabelCodes) -> NDArray[np.uint64]:
 
 
 def window_hashes(hashes: NDArray[np.uint64], rows: int) -> NDArray[np.uint64]:
-    """Of each run of so many rows, which is a power of two."""
+    """The hash of each window of `rows` rows, which must be a power of two."""
     for shift in 1 << np.arange(rows.bit_length() - 1):
         hashes = _mix(hashes[:-shift], hashes[shift:])
     return hashes
 
 
 def links_of_equal(keys: NDArray[np.generic]) -> Links:
-    """From each key that is not the first of its kind to the first."""
+    """Links each repeated key to its first occurrence."""
     _, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
     later = np.flatnonzero(first[inverse] != np.arange(len(keys)))
     return np.column_stack([later, first[inverse[later]]])
@@ -55,7 +55,7 @@ def copied_rows(values: Floats, labels: LabelCodes) -> Links:
 
 
 def copied_recordings(values: Floats, starts: Indexes, smells: LabelCodes) -> Links:
-    """The recordings that are the same, or nearly, or of which one's rows are found again in the other."""
+    """Links recordings that are equal or nearly equal, or of which one contains the other's rows."""
     hashes, ends = row_hashes(values), np.append(starts[1:], len(values))
     same = links_of_equal(np.array([hash(rows.tobytes()) for rows in np.split(hashes, starts[1:])]))
     links = np.concatenate([same, _found_again(hashes, starts, ends)])
@@ -67,7 +67,7 @@ def copied_recordings(values: Floats, starts: Indexes, smells: LabelCodes) -> Li
 
 
 def stretch_means(values: Floats, firsts: Indexes) -> Floats:
-    """Of the rows from each of these to the next; NaN where all are missing."""
+    """The mean of the rows from each of `firsts` to the next; NaN where all are missing."""
     means = np.empty((len(firsts), values.shape[1]))
     for index, column in enumerate(values.T):
         is_known = np.abs(column) < 1e100
@@ -97,16 +97,16 @@ def _found_again(hashes: NDArray[np.uint64], starts: Indexes, ends: Indexes) -> 
 
 
 def _same_noise(values: Floats, starts: Indexes, ends: Indexes, smells: LabelCodes) -> Links:
-    """Recordings of a class whose small wiggles agree row for row, as those of other classes do not.
+    """Links recordings of a class whose noise is correlated row for row, more than between classes.
 
-    The wiggles are the signs of second differences, in which a smell's rise and fall hardly show.
+    The noise is taken as the signs of second differences, which a smell's rise and fall hardly affect.
     """
-    length = min(int(np.median(ends - starts)), 2 + _WIGGLES // values.shape[1])
+    length = min(int(np.median(ends - starts)), 2 + _NOISE_SIGNS // values.shape[1])
     chosen = np.flatnonzero(ends - starts >= length)[:_MOST_COMPARED]
     opening = np.clip(values[starts[chosen, None] + np.arange(length)], -1e100, 1e100)
-    wiggles = np.nan_to_num(np.sign(np.diff(opening, 2, axis=1))).reshape(len(chosen), -1).astype(np.float32)
-    moves = np.maximum(np.count_nonzero(wiggles, axis=1), 1)
-    agreement = wiggles @ wiggles.T / np.sqrt(np.outer(moves, moves))
+    signs = np.nan_to_num(np.sign(np.diff(opening, 2, axis=1))).reshape(len(chosen), -1).astype(np.float32)
+    moves = np.maximum(np.count_nonzero(signs, axis=1), 1)
+    agreement = signs @ signs.T / np.sqrt(np.outer(moves, moves))
     is_same_class = smells[chosen, None] == smells[chosen]
     usual = np.median(agreement[~is_same_class]) if not is_same_class.all() else 1
     least = max(usual, 0) + np.maximum(_AGREEING, _CHANCES / np.sqrt(np.minimum.outer(moves, moves)))

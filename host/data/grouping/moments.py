@@ -1,4 +1,4 @@
-"""When each row was taken, as far as clocks, titles, names and order tell."""
+"""When each row was taken, from clocks, title lines, file names or the order of the rows."""
 
 import re
 from collections.abc import Sequence
@@ -15,16 +15,16 @@ from fuzzynose.data.parts import Part
 from fuzzynose.data.times import DAY_S, day_numbers, epoch_tick
 
 _HOUR_S = 3600
-_NIGHT_HOURS = 4  # a pause after which work goes on as another day, if the date has changed
+_NIGHT_HOURS = 4  # after a longer pause, a new date counts as a new day
 _LEAST_SAVING_S = 10  # between files that were saved as they were recorded, and not copied or unpacked
-_INSTANT = 1e-5  # between the rows of a file that tells only when it began
+_INSTANT = 1e-5  # the seconds assumed between rows, where only the start time is known
 
 
 @dataclass(frozen=True)
 class Moments:
     keys: Floats  # for each row, in the files' order; they sort as the rows were taken, and may be NaN
     source: str  # for the user
-    is_clock: bool = False  # and not only an order
+    is_clock: bool = False  # the keys are times, not just an order
     is_shared: bool = False  # rows with the same key were taken at the same time
 
 
@@ -37,32 +37,32 @@ def row_times(parts: Sequence[Part]) -> tuple[Floats, Floats]:
 
 def find_moments(parts: Sequence[Part], seconds: Floats, days: Floats) -> list[Moments]:
     """Every source of the rows' order, the best first. One is valid if recordings do not overlap in it."""
-    accounts = []
+    sources = []
     if not np.isnan(seconds).all():
         is_named = all(_is_relative(part) and part.sheet.started_s is None for part in parts)
         source = "The time in the files' names" if is_named else "The time"
-        accounts.append(Moments(seconds, source, is_clock=True, is_shared=True))
+        sources.append(Moments(seconds, source, is_clock=True, is_shared=True))
     if len(clocks := [part.clock for part in parts if part.clock is not None]) == len(parts):
         is_clock = not parts[0].is_row_count
         source = "The time" if is_clock else "The order of the rows"
         is_shared = len(parts) == 1 and _is_one_log(parts[0])
-        accounts.append(Moments(np.concatenate(clocks), source, is_clock, is_shared))
+        sources.append(Moments(np.concatenate(clocks), source, is_clock, is_shared))
     if numbers := _file_numbers(parts):
         rows = np.concatenate([n + np.arange(len(p)) / len(p) for n, p in zip(numbers, parts, strict=True)])
         if not np.isnan(days).any():
             keys = days + rows / (max(numbers) + 1)
-            accounts.append(Moments(keys, "The date, with the order on each day,"))
+            sources.append(Moments(keys, "The date, with the order on each day,"))
         source = "The order of the files" if len(parts) > 1 else "The order in the file"
-        accounts.append(Moments(rows, source))
+        sources.append(Moments(rows, source))
     saved = np.array([part.sheet.path.stat().st_mtime for part in parts])
     if len(parts) > 1 and np.quantile(np.diff(np.sort(saved)), 0.2) > _LEAST_SAVING_S:
         keys = np.repeat(saved, [len(part) for part in parts])
-        accounts.append(Moments(keys, "The time when the files were saved"))
-    return accounts
+        sources.append(Moments(keys, "The time when the files were saved"))
+    return sources
 
 
 def find_days(seconds: Floats, days: Floats) -> Codes | None:
-    """For each row, a code that rises with the date, or -1; None if no file tells."""
+    """For each row, a code that rises with the date, or -1; None if no file has dates."""
     if (is_timed := ~np.isnan(seconds)).any():
         days = days.copy()
         days[is_timed] = _working_days(seconds[is_timed])
@@ -72,7 +72,7 @@ def find_days(seconds: Floats, days: Floats) -> Codes | None:
 
 
 def _dates(part: Part, named: NamedTime) -> Floats:
-    """For each row, a number for its day, from a column or else a name; NaN if neither tells."""
+    """For each row, a number for its day, from a column or else a name; NaN if neither has one."""
     if part.days is None:
         return np.full(len(part), named.day)
     texts = part.days.texts
@@ -85,7 +85,7 @@ def _dates(part: Part, named: NamedTime) -> Floats:
 
 
 def _working_days(seconds: Floats) -> Floats:
-    """A sitting that goes past midnight is one day, until it has lasted 24 hours."""
+    """A session that goes past midnight counts as one day, until it has lasted 24 hours."""
     hours, of_row = np.unique(seconds // _HOUR_S, return_inverse=True)
     is_first = np.diff(hours, prepend=-np.inf) > _NIGHT_HOURS
     began = hours[is_first][np.cumsum(is_first) - 1]
@@ -93,12 +93,12 @@ def _working_days(seconds: Floats) -> Floats:
 
 
 def _is_one_log(part: Part) -> bool:
-    """Whether its ids are those of sensors on one clock: they are named so, or take turns as it runs on."""
+    """Whether its ids are sensors on one clock: the column's name says so, or the ids alternate."""
     if part.recordings is None or part.clock is None or part.is_row_count:
         return False
     takes_turns = np.mean(np.diff(part.recordings.codes, prepend=0) != 0) > 0.5
-    runs_on = np.mean(np.diff(part.clock, prepend=0) < 0) < 0.05
-    return names_a_device(part.recording_column or "") or bool(takes_turns and runs_on)
+    is_monotonic = np.mean(np.diff(part.clock, prepend=0) < 0) < 0.05
+    return names_a_device(part.recording_column or "") or bool(takes_turns and is_monotonic)
 
 
 def _is_relative(part: Part) -> bool:
@@ -107,7 +107,7 @@ def _is_relative(part: Part) -> bool:
 
 
 def _seconds(part: Part, named: NamedTime) -> Floats:
-    """Since 1970; NaN if not known."""
+    """Seconds since 1970; NaN if not known."""
     if part.clock is not None and part.tick_s and not _is_relative(part):
         return part.clock * part.tick_s
     start = part.sheet.started_s or named.seconds

@@ -25,7 +25,7 @@ class NamedTime(NamedTuple):
 
 
 def named_times(sheets: Sequence[Sheet]) -> list[NamedTime]:
-    """For each, from the nearest name that tells. A folder's time is not that of its files."""
+    """Each sheet's time, from its own name or else a folder's. A folder gives only the day."""
     paths = [(sheet.title, sheet.path.absolute()) for sheet in sheets]
     names = [(f"{title} {path.stem}", path.parent.name, path.parent.parent.name) for title, path in paths]
     dates = [next(filter(None, map(_DATE.search, some)), None) for some in names]
@@ -49,7 +49,7 @@ def named_times(sheets: Sequence[Sheet]) -> list[NamedTime]:
 
 
 def _short_dates(triples: Sequence[str]) -> dict[str, float]:
-    """Their days, if all can be dates of one or two years, which times of day hardly ever can."""
+    """Their days, if all are valid dates within two years, which times of day rarely are."""
     fields = [re.split(r"\D", triple) for triple in triples]
     for year in (2, 0) if triples else ():
         years = {int(each[year]) for each in fields}

@@ -7,7 +7,7 @@ from fuzzynose.data.dataset import SHORTEST_STREAM
 from fuzzynose.data.grouping.clumps import Links, near_copies, standardised
 
 LONG_RUN = 8  # rows of one label
-_LAGS = range(4, 17)  # beyond a sample's repeats, and up to a round of sensors or heater steps
+_LAGS = range(4, 17)  # longer than a sample's repeats, and up to one cycle of sensors or heater steps
 _ALIKE = 0.85  # neighbours' distance over that of any two rows of a class
 _NEAR_COPIES = 0.3
 _JUDGED_ROWS = 50_000
@@ -19,8 +19,8 @@ def looks_like_series(
     """`is_cut` says that files or ids divide the rows into `pieces`, `is_timed` that a clock steps evenly,
     and `is_named` that it is named as one.
 
-    Either mistake flatters a model: a log's neighbouring rows would leak between folds, and running means
-    over a table that is sorted by class would average its noise away.
+    Either mistake inflates the accuracy: a log's neighbouring rows would leak between folds, and running
+    means over a table that is sorted by class would average its noise away.
     """
     runs = label_runs(labels, pieces)
     is_in_runs = len(runs) >= LONG_RUN * (runs[-1] + 1)
@@ -41,7 +41,7 @@ def label_runs(labels: LabelCodes, pieces: Codes) -> Codes:
 
 
 def repeats_in_order(values: Floats, labels: LabelCodes, runs: Codes) -> Links:
-    """Each row of a table with the next, where such rows are often alike and these two are."""
+    """Links each row of a table to the next if they are similar, provided that neighbours often are."""
     near, far = _distances(standardised(values, labels), labels, runs, 1, len(values))
     if 3 * len(near) < len(values) or not _are_alike(near) or np.quantile(near.mean(axis=0), 0.8) > _ALIKE:
         return np.empty((0, 2), np.intp)
@@ -56,7 +56,7 @@ def _distances(
 ) -> tuple[Floats, Floats]:
     """Pairs x columns: from each row to the one `lag` on in its run, and to any of its class.
 
-    They are in units of the latter's mean, and as good as chance where a value is missing.
+    They are in units of the latter's mean, and 1 where a value is missing.
     """
     rows = np.flatnonzero(runs[lag:] == runs[:-lag])
     rows = rows[:: 1 + len(rows) // (most + 1)]
@@ -65,18 +65,18 @@ def _distances(
     others = by_class[(np.cumsum(sizes) - sizes)[labels[rows] + 1] + drawn]
     own = np.clip(values[rows], -1e100, 1e100)
     near, far = (np.abs(own - np.clip(values[each], -1e100, 1e100)) for each in (rows + lag, others))
-    wild = np.quantile(np.nan_to_num(far), 0.8, axis=0) if len(rows) else 0  # a spike counts as no more
-    near, far = np.minimum(near, wild), np.minimum(far, wild)
+    cap = np.quantile(np.nan_to_num(far), 0.8, axis=0) if len(rows) else 0  # caps spikes
+    near, far = np.minimum(near, cap), np.minimum(far, cap)
     usual = np.nansum(far, axis=0) / np.maximum(np.count_nonzero(~np.isnan(far), axis=0), 1)
     near, far = (np.nan_to_num(each[:, usual > 0] / usual[usual > 0], nan=1) for each in (near, far))
     return near, far
 
 
 def _ratio(near: Floats) -> float:
-    """In the usual column."""
+    """The median over the columns."""
     return float(np.median(near.mean(axis=0))) if near.size else 1.0
 
 
 def _are_alike(near: Floats) -> bool:
-    """And by more than chance."""
+    """Whether neighbours are closer than random rows of their class, by more than chance."""
     return bool(_ratio(near) < min(_ALIKE, 1 - 3.5 / np.sqrt(max(near.size, 1))))

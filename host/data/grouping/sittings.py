@@ -1,4 +1,4 @@
-"""Noticing that each class was recorded at a time of its own, which no choice of folds can mend."""
+"""Warning that each class was recorded at its own time, which no choice of folds can correct."""
 
 from collections.abc import Sequence
 
@@ -15,21 +15,21 @@ WHAT_TO_RECORD = (
 )
 ORDER_UNKNOWN = (
     "Nothing says when these recordings were made. If the classes were recorded one after another, "
-    "the accuracy is too hopeful."
+    "the accuracy is too optimistic."
 )
 _MAY_BE_DRIFT = (
     "The accuracy may come from drift and not from smell, and no split of this data can tell. "
     + WHAT_TO_RECORD
 )
 _BETWEEN_SHARE = 0.4  # of the stretches; a class with more, such as clean air, comes between the others
-_IN_BLOCKS = 0.55  # of the way from chance to always, that a stretch has the class of the one before
+_IN_BLOCKS = 0.55  # how often a stretch has the previous one's class, from chance (0) to always (1)
 _DRIFTING = 0.75  # the distance between successive recordings of a class, over that between any two
 _SLOPED = 7  # the least square of a slope over its standard error
-_RUNS_ON = 0.65  # the distance from a class's last recording to another's first, over that of their means
+_CONTINUES = 0.65  # the distance from a class's last recording to another's first, over that of their means
 
 
 def sitting_caution(dataset: Dataset, moments: Moments | None) -> str:
-    """`moments` has a key for each recording. "" if there is no cause."""
+    """The caution for a time series, or "". `moments` has a key for each recording."""
     if len(dataset.classes) < 2:
         return ""
     smells, keys = _stretches(dataset, moments)
@@ -45,7 +45,7 @@ def sitting_caution(dataset: Dataset, moments: Moments | None) -> str:
 
 
 def table_caution(dataset: Dataset, clock: Moments | None, lonely: Indexes) -> str:
-    """`lonely` lists the classes that have only one file or id. "" if there is no cause."""
+    """The caution for a table, or "". `lonely` lists the classes that have only one file or id."""
     if len(dataset.classes) < 2:
         return ""
     rows = np.sort(first_of_each(dataset.groups))
@@ -55,14 +55,14 @@ def table_caution(dataset: Dataset, clock: Moments | None, lonely: Indexes) -> s
     if len(lonely) and dataset.recipe.label_from != "column":
         return (
             f"Time alone may predict the class: {_which(lonely, dataset.classes)} only one file. If that is "
-            f"one sitting, the accuracy may come from drift and not from smell. {WHAT_TO_RECORD}"
+            f"one session, the accuracy may come from drift and not from smell. {WHAT_TO_RECORD}"
         )
     is_sorted = np.count_nonzero(np.diff(labels)) < len(dataset.classes)
     return _drift_caution(dataset.values[rows], labels) if is_sorted and not clock else ""
 
 
 def _stretches(dataset: Dataset, moments: Moments | None) -> tuple[LabelCodes, Floats]:
-    """The class and the moment of each stretch of one label, less those of copies."""
+    """The class and the time of each stretch of one label, except in copies."""
     segments = np.cumsum(dataset.starts)
     is_original = np.isin(segments, segments[dataset.firsts[first_of_each(dataset.groups)]])
     rows = np.flatnonzero(is_original & (dataset.labels != UNLABELLED))
@@ -73,7 +73,7 @@ def _stretches(dataset: Dataset, moments: Moments | None) -> tuple[LabelCodes, F
 
 
 def _in_blocks(smells: LabelCodes, keys: Floats, classes: Sequence[str]) -> str:
-    """How the classes lie in time, if in blocks; else ""."""
+    """A description of how the classes form blocks in time; "" if they do not."""
     undated = np.unique(smells[np.isnan(keys)])
     order = np.argsort(keys, kind="stable")[: np.count_nonzero(~np.isnan(keys))]
     if not len(smells := smells[order]):
@@ -87,7 +87,7 @@ def _in_blocks(smells: LabelCodes, keys: Floats, classes: Sequence[str]) -> str:
     if 2 * len(once) <= len(classes):  # in shuffled rounds, a class may well end one and begin the next
         once = once[np.bincount(smells)[once] != 2]
     if len(once) and is_new[1:].any():
-        return f"{_which(once, classes)} only one stretch of time"
+        return f"{_which(once, classes)} only one block of time"
     chance = np.square(np.bincount(smells) / len(smells)).sum()
     if chance < 1 and (~is_new[1:]).mean() - chance > _IN_BLOCKS * (1 - chance):
         return "the recordings of a class mostly come one after another"
@@ -101,14 +101,14 @@ def _which(labels: Indexes, classes: Sequence[str]) -> str:
 
 
 def _drift_caution(levels: Floats, labels: LabelCodes) -> str:
-    """Given if the rows of `levels`, in their order, lie along one path from class to class."""
+    """A caution if the rows of `levels`, in order, drift along one path from class to class."""
     levels = levels[:, (np.abs(levels) < 1e100).all(axis=0)]
     paths = [path for label in np.unique(labels[labels >= 0]) if len(path := levels[labels == label]) > 2]
     if len(paths) < 2:
         return ""
     spread = np.concatenate([path - path.mean(axis=0) for path in paths]).std(axis=0)
     paths = [path[:, spread > 1e-30] / spread[spread > 1e-30] for path in paths]
-    if not paths[0].size or not (_wanders_on(paths) or _slopes_on(paths)):
+    if not paths[0].size or not (_is_random_walk(paths) or _is_one_slope(paths)):
         return ""
     return (
         "The order alone seems to predict the class: the readings drift within each class, and on into "
@@ -116,18 +116,18 @@ def _drift_caution(levels: Floats, labels: LabelCodes) -> str:
     )
 
 
-def _wanders_on(paths: Sequence[Floats]) -> bool:
+def _is_random_walk(paths: Sequence[Floats]) -> bool:
     """Whether each point is near the one before, and a path's last near another's first."""
     onward = sum(np.square(np.diff(path, axis=0)).sum() for path in paths)
     any_two = sum(2 * np.square(path - path.mean(axis=0)).sum() for path in paths)
     firsts, lasts, means = np.array([(path[0], path[-1], path.mean(axis=0)) for path in paths]).swapaxes(0, 1)
     gaps, apart = (np.linalg.norm(a[:, None] - b, axis=2) for a, b in ((lasts, firsts), (means, means)))
-    runs_on = np.count_nonzero((gaps < _RUNS_ON * apart).any(axis=1))
+    continued = np.count_nonzero((gaps < _CONTINUES * apart).any(axis=1))
     most = min(_DRIFTING, 1 - 1.2 / np.sqrt(sum(map(len, paths)) - len(paths)))  # few may line up by chance
-    return bool(onward < most * any_two and 2 * runs_on >= len(paths) - 1)
+    return bool(onward < most * any_two and 2 * continued >= len(paths) - 1)
 
 
-def _slopes_on(paths: Sequence[Floats]) -> bool:
+def _is_one_slope(paths: Sequence[Floats]) -> bool:
     """Whether the paths share a slope, along which each lies about where the one before would end."""
     turns = np.concatenate([np.arange(len(path)) - (len(path) - 1) / 2 for path in paths])
     centred = np.concatenate([path - path.mean(axis=0) for path in paths])

@@ -25,17 +25,17 @@ _OVERLAP = 0.5  # of the shorter of two recordings that ran side by side
 
 
 def group_together(
-    dataset: Dataset, parts: Sequence[Part], accounts: Sequence[Moments], tally: Tally
+    dataset: Dataset, parts: Sequence[Part], sources: Sequence[Moments], tally: Tally
 ) -> Dataset:
-    """With its groups. Where holding them out is not enough, the tally gets a caution."""
+    """The dataset with its groups. Adds a caution to the tally if time predicts the class."""
     if dataset.is_series:
-        dataset, moments = _group_recordings(dataset, accounts, tally)
+        dataset, moments = _group_recordings(dataset, sources, tally)
         caution = sitting_caution(dataset, moments)
         if not caution and moments is None and len(dataset.classes) > 1:
             tally.note(ORDER_UNKNOWN)
     else:
         dataset, lonely = _group_rows(dataset, parts, tally)
-        clock = next((each for each in accounts if each.is_clock), None)  # a table may be sorted anyhow
+        clock = next((each for each in sources if each.is_clock), None)  # a table's row order means nothing
         caution = table_caution(dataset, clock, lonely)
     if caution:
         tally.cautions.insert(0, caution)
@@ -58,7 +58,7 @@ def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> tuple[
             pieces = runs
     groups = connected(len(labels), links)
     if copies := len(groups) - 1 - int(groups.max()):
-        tally.note(f"Found copies or repeats: {counted(copies, 'row')} will share a fold with one like it.")
+        tally.note(f"Found copies or repeats: {counted(copies, 'row')} will share a fold with a similar row.")
     if not pieces.any():
         return replace(dataset, groups=groups), np.empty(0, np.intp)
     # Pieces are copies if many of their rows are, and not if a few happen to be alike.
@@ -75,20 +75,20 @@ def _group_rows(dataset: Dataset, parts: Sequence[Part], tally: Tally) -> tuple[
 
 
 def _group_recordings(
-    dataset: Dataset, accounts: Sequence[Moments], tally: Tally
+    dataset: Dataset, sources: Sequence[Moments], tally: Tally
 ) -> tuple[Dataset, Moments | None]:
     """Join sensors that ran side by side and files that were cut apart, and group the copies.
 
-    Also returns the account of time that holds, with a key for each recording.
+    Also returns the first valid source of time, with a key for each recording.
     """
     moments = None
-    for account in accounts:
-        keys = dataset.in_order(account.keys)
+    for source in sources:
+        keys = dataset.in_order(source.keys)
         sets = _side_by_side(dataset, keys)
         overlap = len(sets) < len(dataset.groups)
         if not overlap or _have_same_labels(dataset, sets):
-            moments = replace(account, keys=np.fmin.reduceat(keys, dataset.firsts))
-            if overlap and account.is_shared:
+            moments = replace(source, keys=np.fmin.reduceat(keys, dataset.firsts))
+            if overlap and source.is_shared:
                 tally.note(
                     f"Sensors that ran side by side on one clock were joined: {len(dataset.groups):,} into "
                     f"{counted(len(sets), 'recording')}."
@@ -100,7 +100,7 @@ def _group_recordings(
     copies = copied_recordings(dataset.values, dataset.firsts, dataset.smells)
     dataset = replace(dataset, groups=connected(len(dataset.groups), copies))
     chains = _cut_apart(dataset, moments.keys if moments and moments.is_clock else None)
-    note_joined(chains, "whose ends meet", tally)
+    note_joined(chains, "whose readings continue from one to the next", tally)
     if len(chains) < len(dataset.groups):
         moments = moments and replace(moments, keys=moments.keys[[chain[0] for chain in chains]])
         dataset = _joined(dataset, chains, restart=False)
@@ -126,7 +126,7 @@ def _side_by_side(dataset: Dataset, keys: Floats) -> list[list[int]]:
 
 
 def _have_same_labels(dataset: Dataset, sets: Sequence[Sequence[int]]) -> bool:
-    """If not, the clock is one that starts at the same time for every recording."""
+    """Whether the recordings in each set have the same labels. If not, their clocks just start alike."""
     shares = [
         np.bincount(each + 1, minlength=len(dataset.classes) + 1) / len(each)
         for each in np.split(dataset.labels, dataset.firsts[1:])
@@ -137,7 +137,7 @@ def _have_same_labels(dataset: Dataset, sets: Sequence[Sequence[int]]) -> bool:
 
 
 def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
-    """Every recording in a chain of those whose ends meet. Copies form chains beside their originals'."""
+    """All recordings, in chains of those that continue one another. Copies form their own chains."""
     firsts, count = dataset.firsts, len(dataset.groups)
     copies: dict[int, list[int]] = {}
     for index, group in enumerate(dataset.groups.tolist()):
@@ -154,15 +154,15 @@ def _cut_apart(dataset: Dataset, moments: Floats | None) -> list[list[int]]:
     seams = find_seams(dataset.values, firsts, candidates, is_in_order=keys is moments)
     pieces = np.bincount(labels[originals] + 1)
     met = np.bincount(labels[list(seams)] + 1, minlength=len(pieces))
-    is_habit = (met >= _CUT_SHARE * pieces) & ((met > 2) | (met.sum() >= _CUT_SHARE * pieces.sum()))
+    is_common = (met >= _CUT_SHARE * pieces) & ((met > 2) | (met.sum() >= _CUT_SHARE * pieces.sum()))
     for tail, head in seams.items():
-        if is_habit[labels[tail] + 1]:
+        if is_common[labels[tail] + 1]:
             following |= dict(zip(copies[dataset.groups[tail]], copies[dataset.groups[head]], strict=False))
     return chains_of(following, count)
 
 
 def _joined(dataset: Dataset, chains: Sequence[Sequence[int]], restart: bool) -> Dataset:
-    """Each list of recordings as one. With `restart`, their rows do not run on from one another."""
+    """Joins each chain into one recording. With `restart`, running features are reset between members."""
     bounds = np.append(dataset.firsts, len(dataset.labels))
     order = np.concatenate([np.arange(bounds[i], bounds[i + 1]) for chain in chains for i in chain])
     chain_of = np.empty(len(dataset.groups), np.int32)

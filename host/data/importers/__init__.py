@@ -30,7 +30,7 @@ _LINE_FORMATS: tuple[Callable[[TextFile, list[str]], list[Sheet] | None], ...] =
 
 
 def open_sheets(path: Path, encoding: str | None = None, period_s: float | None = None) -> list[Sheet]:
-    """The tables in a file; none if it holds no data. `period_s` serves a format that has none of its own."""
+    """The tables in a file; none if it holds no data. `period_s` is for formats with no period."""
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         return [_reshaped(sheet, period_s) for sheet in open_workbook(path)]
     require_readable(path)
@@ -41,7 +41,7 @@ def open_sheets(path: Path, encoding: str | None = None, period_s: float | None 
 
 
 def open_lines(file: TextFile, period_s: float | None = None) -> list[Sheet]:
-    """The table in lines of text, be they a file's or a sketch's."""
+    """The table in lines of text, from a file or from a sketch."""
     head = file.head(SAMPLE_ROWS)
     if len(re.findall(r"[\x01-\x08\x0e-\x1f\ufffd]", "".join(head[:20]))) > 50:
         raise InputError(f"{file.path}: is not text. Save it as CSV or xlsx.")
@@ -50,5 +50,5 @@ def open_lines(file: TextFile, period_s: float | None = None) -> list[Sheet]:
 
 
 def _reshaped(sheet: Sheet, period_s: float | None) -> Sheet:
-    """Tables of another shape come in any of the formats."""
+    """Pivots a long table, which can come in any format, to a column for each sensor."""
     return with_a_column_an_entity(sheet, period_s) or with_a_column_a_sensor(sheet) or sheet

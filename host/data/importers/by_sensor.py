@@ -1,4 +1,4 @@
-"""A row for each sensor, under names such as `sensor` and `value`, as a row for each scan of them all."""
+"""Pivoting a long table, with columns such as `sensor` and `value`, to a row for each scan."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -21,7 +21,7 @@ _LOOSE_NAMES = ("parameter", "quantity", "name", "key", "type", "measurement", "
 _VALUES = ("value", "val", "sensorvalue", "reading", "measurement", "rawvalue", "state", "wert", "valor")
 _NEW_SCAN = 0.75  # of the time between a sensor's readings: a longer silence lies between two scans
 _SLOWER = 0.6  # a sensor with a smaller share of the busiest one's readings keeps its value between them
-_USUAL_READINGS = 10  # beside a sensor with so many, a name that comes once is a total or a damaged line
+_USUAL_READINGS = 10  # if a sensor has so many, a name that occurs once is a total or a damaged line
 
 
 def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
@@ -45,8 +45,8 @@ def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
     contexts = coded(table.tuples(keys))
     order, is_first = _order(sensors, contexts, table.seconds)
     if key(fields[plan.names[0]].name) in _LOOSE_NAMES and is_first.mean() > 0.75:
-        return None  # they are not read together, so they are rather classes
-    # What differs from one sensor of a scan to the next, as its pin does, has no place in the scan's row.
+        return None  # the names are not read together, so they are probably classes
+    # Drop the columns that differ between the sensors of a scan, such as their pins.
     leads = [i for i, codes in others.items() if i in keys or np.mean(np.diff(codes[order]) == 0) >= 0.4]
     leads = leads if plan.clock is None else [plan.clock, *leads]
     held = set(np.flatnonzero(counts < _SLOWER * counts.max()).tolist())
@@ -66,7 +66,7 @@ def with_a_column_a_sensor(sheet: Sheet) -> Sheet | None:
 
 
 def _plan(sheet: Sheet) -> Plan | None:
-    """Like sensors that are numbered beside a named quantity, as in `sensor_id,gas`, stay as they are."""
+    """None if it is not a long table. Identical sensors with a named quantity (`sensor_id,gas`) are not."""
     fields = sheet.fields
     values = [index for index in find_fields(sheet, _VALUES) if fields[index].kind is not CellType.TEXT]
     names = find_fields(sheet, (*_NAMES, *_IDS))
@@ -118,7 +118,7 @@ def _order(sensors: Codes, contexts: Codes, seconds: Floats) -> tuple[Indexes, M
 
 
 def _stretches(sensors: Codes, contexts: Codes, seconds: Floats) -> Codes:
-    """Each sensor's readings are cut where the label or id changes or the clock starts afresh.
+    """Each sensor's readings are cut where the label or id changes or the clock restarts.
 
     The pieces of different sensors that belong together get one number, wherever in the file they are.
     """
@@ -137,7 +137,7 @@ def _stretches(sensors: Codes, contexts: Codes, seconds: Floats) -> Codes:
 
 
 def _scan_numbers(sensors: Codes, stretches: Codes) -> Floats:
-    """With no clock: by the turns that the sensors take or, if they take none, by each one's count."""
+    """Each reading's scan when there is no clock: by round if the sensors alternate, else by count."""
     by_stretch = np.argsort(stretches, kind="stable")
     turns = np.cumsum(np.diff(sensors[by_stretch], prepend=sensors.max()) <= 0)
     numbers = np.empty(len(sensors))

@@ -25,7 +25,9 @@ _DELIMITERS = {"\t": "tabs", ";": "semicolons", "|": "bars", ",": "commas", " ":
 def open_delimited(file: TextFile, head: list[str]) -> list[Sheet]:
     path, is_stamped = file.path, are_stamped(head)
     lines = [split_stamp(line)[1] for line in head]
-    is_record = any(line.lstrip('"').startswith(TIME) for line in head)  # since edited, or saved again
+    is_record = any(
+        line.lstrip('"').startswith(TIME) for line in head
+    )  # from `record`, but edited or saved again
     head = list(map(_without_guards, head)) if is_record else head
     delimiter, ending = sniff(lines)
     split = partial(_split_delimited, path, delimiter, is_stamped)
@@ -49,7 +51,7 @@ def open_delimited(file: TextFile, head: list[str]) -> list[Sheet]:
 
 
 def _without_guards(text: str) -> str:
-    """Less the apostrophes by which `record` keeps a spreadsheet from running a name as a formula."""
+    """Removes the apostrophes with which `record` stops a spreadsheet from running a name as a formula."""
     return re.sub(r"""([,;\t]"?)'(?='*[=+@-])""", r"\1", text) if "'" in text else text
 
 

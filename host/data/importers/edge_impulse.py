@@ -65,12 +65,12 @@ def _headings(file: TextFile, sensors: object) -> list[str]:
         unit = sensor.get("units")
         has_unit = isinstance(unit, str) and unit.strip().lower() not in ("", "n/a", "na", "none", "-")
         heading = f"{name} [{unit}]" if has_unit else name
-        headings.append(heading.encode(errors="replace").decode())  # JSON can spell half a character
+        headings.append(heading.encode(errors="replace").decode())  # JSON allows lone surrogates
     return headings
 
 
 def _issued_s(protected: object) -> float | None:
-    """Scripts give it in seconds, as the format says, or in milliseconds."""
+    """The `iat` field, which scripts give in seconds, as the format says, or in milliseconds."""
     issued = _number(protected.get("iat")) if isinstance(protected, dict) else math.nan
     return next((s for s in (issued, issued / 1000) if _REAL_TIMES[0] < s < _REAL_TIMES[1]), None)
 

@@ -1,4 +1,4 @@
-"""ESPHome's logs, in which the readings stand among everything else that a device says."""
+"""ESPHome's logs, in which readings are mixed with other messages."""
 
 import re
 from collections import Counter, defaultdict
@@ -30,7 +30,7 @@ _HOUSEKEEPING = re.compile(
 
 
 class _Source(IntEnum):
-    """A reading is often logged in several ways, of which only the first that a log has is read."""
+    """A reading is often logged in several ways. Only the first of these that a log has is read."""
 
     CLIENT = auto()  # [S][sensor]: 'CO2' >> 412 ppm
     STATE = auto()  # [D][sensor:094]: 'CO2': Sending state 412.00000 ppm with 0 decimals of accuracy
@@ -73,7 +73,7 @@ def open_esphome(file: TextFile, head: list[str]) -> list[Sheet] | None:
 
 
 def _chosen(counts: Counter[_Sensor]) -> list[_Sensor]:
-    """A state is a sensor's even if it comes once, while a component says much else just once."""
+    """The sensors of the best source. A component's values count only if they recur; states always do."""
     by_source = defaultdict(list)
     for sensor, count in counts.items():
         if sensor[0] <= _Source.STATE or count > 1:
@@ -102,6 +102,6 @@ def _split(line: str) -> tuple[str, dict[_Sensor, str]]:
 
 
 def _is_measured(heading: str, cell: str) -> bool:
-    """Uptimes, countdowns and the strength of the Wi-Fi signal are the device's own affairs."""
+    """Uptimes, countdowns and the strength of the Wi-Fi signal are not readings."""
     unit = split_heading(heading)[1]
     return kind_of(cell) in (CellType.NUMBER, CellType.GAP) and unit != "dBm" and seconds_in(unit) is None

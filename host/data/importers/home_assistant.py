@@ -1,4 +1,4 @@
-"""Home Assistant's history: a row whenever an entity's state changed, as rows on one even clock."""
+"""Home Assistant's history, which has a row for each change of state, resampled to a fixed period."""
 
 import math
 

@@ -1,4 +1,4 @@
-"""A table with a row for each reading of each sensor, as databases keep them, taken apart."""
+"""Long tables, as databases export them: a row for each reading of each sensor."""
 
 import sys
 from array import array
@@ -73,7 +73,7 @@ class Plan:
 
 
 class LongTable:
-    """Every reading, in the file's order. Cells that are alike share their memory."""
+    """Every reading, in the file's order. Equal cells share their memory."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan, self.lines = plan, array("i")
@@ -101,7 +101,7 @@ class LongTable:
         return np.asarray(np.array(clocks) + days * DAY_S)
 
     def keep(self, is_kept: Mask) -> None:
-        """Count the other rows among the lines that were skipped."""
+        """Keep these readings, and count the others as skipped lines."""
         if not is_kept.all():
             kept = np.flatnonzero(is_kept).tolist()
             self._skipped += [(self.lines[index], MESSAGE) for index in np.flatnonzero(~is_kept).tolist()]

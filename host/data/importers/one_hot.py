@@ -14,11 +14,11 @@ from fuzzynose.data.table import Cells
 
 _FLAGS = dict.fromkeys(("", "0", "0.0", "false", "no"), 0.0) | dict.fromkeys(("1", "1.0", "true", "yes"), 1.0)
 _LABELLED_SHARE = 0.9
-_SURE_CLASSES = 3  # two such columns may as well be a valve's
+_SURE_CLASSES = 3  # two such columns could also be a valve's state
 
 
 def take_one_hot(part: Part, recipe: Recipe) -> None:
-    """Read such columns as the part's labels, if it has no others. If they match those, leave them out."""
+    """Use one-hot columns as the labels if the part has none. If they match its labels, leave them out."""
     roles = part.roles
     asked = {find_column(column.name, roles.names) for column in recipe.columns}
     flags = {
@@ -43,11 +43,11 @@ def take_one_hot(part: Part, recipe: Recipe) -> None:
             roles.reasons[roles.label] = "text"
         part.roles = replace(roles, label=None, is_label_guessed=len(columns) < _SURE_CLASSES)
     if is_own_label or is_label_among or _determines(codes, part.labels):
-        roles.reasons.update({i: "a class's column of 0 and 1" for i in columns if i != part.roles.label})
+        roles.reasons.update({i: "a one-hot label" for i in columns if i != part.roles.label})
 
 
 def _could_be_classes(words: Words | None) -> bool:
-    """As remarks, which are few or all different, could not."""
+    """False for remarks, which are mostly empty or all different."""
     if words is None:
         return False
     return 1 < len(words.texts) <= len(words.codes) / 3 and (words.codes >= 0).mean() > _LABELLED_SHARE
@@ -64,7 +64,7 @@ def _flags(cells: Cells) -> Floats | None:
 
 
 def _exclusive(flags: dict[int, Floats]) -> range:
-    """The most neighbouring columns of which no row has two, and nearly every row has one."""
+    """The longest run of adjacent columns with at most one 1 in a row, and one in nearly every row."""
     best = range(0)
     for first in flags:
         total, end = flags[first].copy(), first + 1

@@ -15,7 +15,7 @@ _LEAST_ROWS_OF_WORDS = 4
 
 
 def pass_over_prose(_: TextFile, head: list[str]) -> list[Sheet] | None:
-    """Prose has sentences that come once, and more of those than of lines that share a pattern."""
+    """No sheets if the file has more unique sentences than lines of any one pattern; otherwise None."""
     lines = [" ".join(line[:_LONGEST_LINE].replace("\t", ",").split()) for line in head]
     lines = [line for line in lines if any(map(str.isalnum, line))]
     if not any(map(_SENTENCE.search, lines)) or _is_table_of_words(lines):
@@ -42,7 +42,7 @@ def _pattern(line: str) -> str:
 
 
 def _is_table_of_words(lines: list[str]) -> bool:
-    """Every line has as many cells, and none ends as a sentence does."""
+    """Whether all lines have the same number of cells, and the first does not end like a sentence."""
     separators = {len(_SEPARATOR.findall(line)) for line in lines}
     if len(separators) > 1 or lines[0].endswith((".", "!", "?", ":")):
         return False

@@ -38,7 +38,7 @@ def sheet_of_log(
 def scans(
     readings: Iterable[Readings], sensors: int, *, in_order: bool = False, held: Collection[int] = ()
 ) -> NumberedRows:
-    """A row ends when it is full or a sensor comes round again; with `in_order`, also when one comes early.
+    """A row ends when it is full or a sensor repeats; with `in_order`, also when one is out of order.
 
     A sensor that is `held` keeps its last value in the rows that have none for it.
     """

@@ -1,4 +1,4 @@
-"""Spreadsheets' own files."""
+"""Excel and OpenDocument workbooks."""
 
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from fuzzynose.errors import InputError
 
 
 def open_workbook(path: Path) -> list[Sheet]:
-    """Its sheets of numbers, or failing those any others."""
+    """The sheets that have numbers or, if none has, all sheets with a table."""
     try:
         with python_calamine.CalamineWorkbook.from_path(path) as workbook:
             pages = [
