@@ -1,8 +1,9 @@
-"""What the text of one cell can be: a number, a gap, a time stamp or a word."""
+"""What the text of one cell can be: a number, a missing value (GAP), a time stamp or a word."""
 
 import math
 import re
 import unicodedata
+from collections.abc import Sequence
 from enum import Enum, auto
 from functools import lru_cache
 
@@ -36,7 +37,7 @@ class CellType(Enum):
 
 
 def parse_number(cell: str, decimal: str = ".") -> float | None:
-    """NaN for a gap and None for text. A cell that can be read either way is read with `decimal`."""
+    """NaN if missing, and None for text. An ambiguous cell is read with `decimal` as its decimal mark."""
     cell = (cell if cell.isascii() else unicodedata.normalize("NFKC", cell).translate(_TYPOGRAPHY)).strip()
     if cell.lower() in MISSING:
         return math.nan
@@ -49,7 +50,7 @@ def parse_number(cell: str, decimal: str = ".") -> float | None:
 
 
 def decimal_mark(cell: str) -> str:
-    """The mark that a number shows to be its decimal one; "" if it has none, "?" for such as 1,234."""
+    """A number's decimal mark; "" if it has none, and "?" if it is ambiguous, as in 1,234."""
     if "," not in cell and "." not in cell:
         return ""
     if cell[-4:-3] != "." and _PLAIN.fullmatch(cell):  # the usual case, quickly
@@ -69,6 +70,12 @@ def parse_stamp(cell: str) -> tuple[str, float] | None:
         return date, math.nan
     hours = int(hour) % 12 + 12 * (half.lower() == "pm") if half else int(hour)
     return date, hours * 3600 + int(minute) * 60 + float(second.replace(",", ".") or 0)
+
+
+def parse_stamps(cells: Sequence[str]) -> tuple[Sequence[str], Sequence[float]]:
+    """The dates and the times of day of at least one cell; "" and NaN where a cell is not a time stamp."""
+    dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
+    return dates, clocks
 
 
 def find_stamps(text: str) -> list[tuple[str, float]]:

@@ -7,6 +7,7 @@ from pathlib import Path
 from fuzzynose.data.cells import parse_number
 from fuzzynose.data.dataset import Column
 from fuzzynose.data.files import TextFile
+from fuzzynose.data.importers.delimited import sniff
 from fuzzynose.data.names import tidy
 from fuzzynose.data.roles import find_column
 from fuzzynose.data.tally import listed
@@ -18,16 +19,17 @@ _EXAMPLE = 'Write lines such as "colour,red,orange", "red,1,0.7" and "orange,0.7
 def read_similarity(
     path: Path, columns: Sequence[Column]
 ) -> tuple[int, dict[tuple[float, float], float], Column]:
-    """The column's place, the similarities by pair of its values, and the column with any categories added.
+    """The column's index, the similarities by pair of its values, and the column with any categories added.
 
-    An empty cell is 0, unless its mirror image has a value.
+    An empty cell is 0, unless the symmetric cell has a value.
     """
     lines = list(TextFile.open(path).lines())
+    reader = csv.reader(lines, delimiter=sniff(lines[:1])[0], skipinitialspace=True)
     try:
-        dialect = csv.Sniffer().sniff(lines[0], ",;\t")
-        (name, *headings), *rows = ([tidy(cell) for cell in row] for row in csv.reader(lines, dialect))
-    except (csv.Error, IndexError) as error:
+        (name, first, *others), *rows = ([tidy(cell) for cell in row] for row in reader)
+    except (csv.Error, ValueError) as error:
         raise InputError(f"{path}: is not a matrix. {_EXAMPLE}") from error
+    headings = [first, *others]
     names = [column.name for column in columns]
     if (place := find_column(name, names)) is None:
         raise InputError(f'{path}: its first cell, "{name}", must name one of {listed(names)}. {_EXAMPLE}')

@@ -18,7 +18,9 @@ Row = Sequence[str]
 
 SAMPLE_ROWS = 120
 _FEW_VALUES = 12
-_TAIL_OF_NUMBER = re.compile(r"^\d*\.\d+(?=[A-Z]\w)")  # left in a terminal by the run before the header
+_TAIL_OF_NUMBER = re.compile(
+    r"^\d*\.\d+(?=[A-Z]\w)"
+)  # the end of an earlier run's output, joined to the header
 _COMMENT_MARK = re.compile(r"^(?:[#;]+|//+|% )\s*(?=\w)")
 _STRAY_ROWS = 2  # of numbers above a header, such as "Points,1334" or the tail of an earlier run
 
@@ -65,7 +67,7 @@ def find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structure
 
 
 def known_structure(headings: Row, columns: Sequence[Row], delimiter: str = ",") -> Structure:
-    """Of rows that have no titles and whose headings are known, from some cells of each column."""
+    """The structure of rows with known headings and no titles, from a sample of each column."""
     units = [shared_unit(cells) for cells in columns]
     bare = [[without_unit(cell, unit) for cell in cells] for cells, unit in zip(columns, units, strict=True)]
     fields = _describe(headings, bare, delimiter)
@@ -82,9 +84,7 @@ def _with_suffixes(structure: Structure, units: Sequence[str]) -> Structure:
 
 def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structure | None:
     filled = {index: cells for index, row in enumerate(rows) if (cells := trimmed([c.strip() for c in row]))}
-    numeric = [row for row in filled.values() if CellType.NUMBER in map(kind_of, row)] or list(
-        filled.values()
-    )
+    numeric = [row for row in filled.values() if _has_number(row)] or list(filled.values())
     if not numeric:
         return None
     widths = Counter(map(len, numeric[len(numeric) // 3 :]))
@@ -94,7 +94,7 @@ def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structur
     header, first_row = _find_header(filled, kinds)
     above = filled.get(first_row - 1, ())
     if not header and delimiter == "," and _is_words(above):
-        header = above  # too narrow to pass for one, as when decimal commas split the numbers
+        header = above  # narrower than the rows, as when decimal commas split the numbers
     body = [row for index, row in filled.items() if index >= first_row]
     if not body:
         return None
@@ -114,14 +114,18 @@ def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structur
         headings.insert(0, "")
     if not header:
         headings = [""] * width
-    body = [row for row in body if len(row) >= width and CellType.NUMBER in map(kind_of, row)] or body
+    body = [row for row in body if len(row) >= width and _has_number(row)] or body
     fields = _describe(headings, _columns(body, len(headings)), delimiter)
     is_optional = all(field.kind is not CellType.NUMBER for field in fields[width:])
     return Structure(fields, tuple(header), first_row, titles, width if is_optional else len(fields))
 
 
+def _has_number(row: Row) -> bool:
+    return CellType.NUMBER in map(kind_of, row)
+
+
 def _uncommented(header: Row, width: int) -> list[str]:
-    """Less a comment mark before the first name. A lone `#` names a column, unless there is none for it."""
+    """Removes a comment mark before the first name. A lone `#` is a name, unless that makes too many."""
     if len(header) > width and header[0] in ("#", ";", "//", "%"):
         return list(header[1:])
     return [_COMMENT_MARK.sub("", header[0]), *header[1:]] if header else []
@@ -146,7 +150,7 @@ def _find_header(rows: dict[int, Row], kinds: Sequence[CellType]) -> tuple[Row, 
     numeric = [index for index, kind in enumerate(kinds) if kind is CellType.NUMBER]
     if not numeric:
         return _find_header_among_words(rows, len(kinds))
-    best: tuple[bool, int, int] | None = None  # fits the rows, merit, index
+    best: tuple[bool, int, int] | None = None  # (has the rows' width, score, index)
     data: list[int] = []
     for index, row in rows.items():
         found = [kind_of(row[column]) for column in numeric if column < len(row)]
@@ -181,7 +185,7 @@ def _names_label(row: Row) -> bool:
 
 
 def _is_words(row: Row) -> bool:
-    """Two or more, and no pairs such as a boot loader prints."""
+    """Whether it has two or more cells, all text, and no `name:value` such as a boot loader prints."""
     return len(row) > 1 and all(kind_of(cell) is CellType.TEXT and ":" not in cell for cell in row)
 
 
@@ -190,7 +194,7 @@ def _recurs(index: int, rows: dict[int, Row], kinds: Sequence[CellType]) -> bool
     row = rows[index]
     words = [column for column, kind in enumerate(kinds[: len(row)]) if kind is CellType.TEXT and row[column]]
     return any(
-        other[column] == row[column] and other != row and CellType.NUMBER in map(kind_of, other)
+        other[column] == row[column] and other != row and _has_number(other)
         for column in words
         for later, other in rows.items()
         if later > index and column < len(other)
@@ -220,7 +224,7 @@ def _is_counter(cells: Row) -> bool:
 
 
 def _decimals(columns: Sequence[dict[str, str]], delimiter: str) -> list[str]:
-    """Each column's decimal mark, from the one that each of its cells shows, or else from the others'."""
+    """Each column's decimal mark, from its own cells or else from the other columns."""
     shown = {mark for marks in columns for mark in marks.values()}
     own = [_own_decimal(marks, delimiter == ";" or "," in shown) for marks in columns]
     known = set(own) - {""}
@@ -249,9 +253,8 @@ def _describe(headings: Row, columns: Sequence[Row], delimiter: str) -> tuple[Fi
         for cells, kind in zip(columns, kinds, strict=True)
     ]
     decimals = _decimals(marks, delimiter)
-    may_group = (
-        delimiter == ";" and set(decimals) == {"."} and not any("." in each.values() for each in marks)
-    )
+    shows_point = any("." in each.values() for each in marks)
+    may_group = delimiter == ";" and set(decimals) == {"."} and not shows_point
     fields = []
     for index, (heading, cells, kind) in enumerate(zip(headings, columns, kinds, strict=True)):
         name, unit = split_heading(_TAIL_OF_NUMBER.sub("", heading) if index == 0 else heading)

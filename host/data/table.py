@@ -1,14 +1,13 @@
 """A sheet's rows as columns of numbers and codes, with the rows that are not data set aside."""
 
-import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
-from fuzzynose.data.cells import CellType, kind_of, parse_stamp
+from fuzzynose.data.arrays import Codes, Floats, Indexes, Mask
+from fuzzynose.data.cells import CellType, kind_of, parse_stamps
 from fuzzynose.data.numerals import is_garbled, not_a_number, parse_numbers, without_unit
 from fuzzynose.data.roles import Roles
 from fuzzynose.data.sheets import Block, Sheet
@@ -17,14 +16,13 @@ from fuzzynose.data.tally import Tally
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
 
-Floats = NDArray[np.float64]
-Codes = NDArray[np.int32]
-
 TOO_MANY_CLASSES = (
     f"has more than the limit of {MAX_CLASSES} classes. "
     "Check where the labels come from (--label-column, --label-from), or use fewer."
 )
-_MOST_TEXTS = 4 * MAX_CLASSES  # past this a column is free text, of which no more is kept
+_MOST_TEXTS = (
+    4 * MAX_CLASSES
+)  # a column with more distinct values is free text, and later values are not kept
 _ROWS_PER_GARBLED_CELL = 100
 _SUMMARY = re.compile(
     r'"?(?:((?:grand |sub)?totals?)|sum|mean|average|avg|median|min|max|std|stdev)\b', re.IGNORECASE
@@ -38,7 +36,7 @@ class Cells:
     kind: CellType
     numbers: Floats = field(default_factory=lambda: np.empty(0))
     codes: Codes = field(default_factory=lambda: np.empty(0, np.int32))
-    texts: dict[str, int] = field(default_factory=dict)  # to their codes, in the order of those
+    texts: dict[str, int] = field(default_factory=dict)  # text to code, in the order of the codes
     complaint: str = ""  # why it cannot be used as numbers
 
 
@@ -46,7 +44,7 @@ class Cells:
 class Table:
     columns: list[Cells]
     lines: Codes
-    damaged: NDArray[np.bool_]  # rows that lost or gained cells, and of which nothing is kept
+    damaged: Mask  # rows that lost or gained cells, and of which nothing is kept
 
 
 def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Table:
@@ -77,7 +75,7 @@ def read_table(sheet: Sheet, roles: Roles, labelled: bool, tally: Tally) -> Tabl
         c.numbers for i, c in enumerate(table.columns) if c.kind is CellType.NUMBER and i not in roles.reasons
     ]
     table.damaged[_shifted_rows(measured)] = True
-    what = "Read nothing from {rows} with too few, too many or shifted cells"
+    what = "Ignored {rows} with too few, too many or shifted cells"
     tally.add(what, sheet.place, table.lines[table.damaged])
     return table
 
@@ -88,14 +86,9 @@ _Read = tuple[Codes, Sequence[Row | Floats], list[int]]  # line numbers, columns
 def _read_clean(block: Block, skip: int, kinds: Sequence[CellType]) -> _Read | None:
     """NumPy's parser is three times as fast, but takes only full rows of plain numbers."""
     lines = block.text.removesuffix("\n").split("\n")[skip:]
-    if (
-        not any(map(str.strip, lines))
-        or CellType.NUMBER not in kinds
-        or ' "' in block.text
-        or "#" in block.text
-    ):
+    if not any(map(str.strip, lines)) or CellType.NUMBER not in kinds or any(map(_SUMMARY.match, lines[-3:])):
         return None
-    if block.text.count('"') % 2 or any(map(_SUMMARY.match, lines[-3:])):
+    if ' "' in block.text or "#" in block.text or block.text.count('"') % 2:
         return None
     dtype = np.dtype([(str(i), float if kind is CellType.NUMBER else object) for i, kind in enumerate(kinds)])
     try:
@@ -156,13 +149,16 @@ def _why_skipped(row: Row, structure: Structure) -> str | None:
 
 class _ColumnReader:
     def __init__(self, sheet: Sheet, roles: Roles, index: int) -> None:
-        column = sheet.structure.fields[index]
+        column = sheet.fields[index]
         self._place, self._decimal, self._title = sheet.place, column.decimal, f'"{roles.names[index]}"'
         self._suffix = column.suffix
         kind = CellType.NUMBER if column.kind is CellType.GAP else column.kind
         self.cells = Cells(CellType.TEXT if index in roles.as_text else kind)
         self._keeps_all_texts = index in (roles.recording, roles.date)
-        self._numbers, self._codes = bytearray(), bytearray()  # these grow in place, where arrays are copied
+        self._numbers, self._codes = (
+            bytearray(),
+            bytearray(),
+        )  # these grow in place, whereas arrays would be copied
         self._garbled: list[tuple[int, str]] = []
 
     def add(self, cells: Row | Floats, lines: Codes) -> None:
@@ -178,7 +174,7 @@ class _ColumnReader:
                 else:
                     self._complain(lines[row], cells[row])
         elif self.cells.kind is CellType.STAMP:
-            dates, clocks = zip(*(parse_stamp(cell) or ("", math.nan) for cell in cells), strict=True)
+            dates, clocks = parse_stamps(cells)
             self._numbers += np.array(clocks, np.float64).data
             self._add_texts(dates)
         else:
@@ -204,12 +200,12 @@ class _ColumnReader:
         if len(self._garbled) * _ROWS_PER_GARBLED_CELL > len(cells.numbers):
             self._complain(*self._garbled[0])
         else:
-            tally.add("Took {garbled numbers} as missing", self._place, [line for line, _ in self._garbled])
+            tally.add("Read {garbled numbers} as missing", self._place, [line for line, _ in self._garbled])
         return cells
 
 
-def _shifted_rows(columns: Sequence[Floats]) -> NDArray[np.intp]:
-    """Short rows that a spreadsheet has padded: alone in ending early, and with values out of place."""
+def _shifted_rows(columns: Sequence[Floats]) -> Indexes:
+    """Short rows that a spreadsheet has padded: isolated, ending in empty cells, with values out of range."""
     columns = [numbers for numbers in columns if 2 * np.count_nonzero(np.isnan(numbers)) < len(numbers)]
     if len(columns) < 2 or len(columns[0]) < 6:
         return np.empty(0, np.intp)
