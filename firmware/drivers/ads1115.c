@@ -1,4 +1,4 @@
-/* TI's ADS1115: one single-ended conversion on the 6.144 V range, and then a check that the input is driven.
+/* TI's ADS1115: a single-ended conversion in steps of 0.1875 mV (the 6.144 V range), and a check that the input is driven.
  *
  * The chip's own input impedances hold an open input at 0.48 V on that range, and at 5 mV on the 0.512 V
  * range. So a quick conversion there, with twelve times the gain, gives a larger code only for a driven input. */
@@ -20,19 +20,19 @@ static void configure(uint8_t config[3], uint8_t input, uint8_t step)
     config[2] = (step == CHECKING ? RATE_860 : RATE_250) | NO_COMPARATOR;
 }
 
-bool ads1115_poll(const driver_target *target, driver_job *job)
+bool ads1115_poll(const driver_args *args, driver_job *job)
 {
     uint8_t config[3], reply[2];
     if (job->step) {
         if (job->elapsed_ms < CONVERSION_MS) return false;
-        if (!board_i2c_read(target->address, reply, 2)) return driver_finish(job, SENSOR_FAILED);
+        if (!board_i2c_read(args->address, reply, 2)) return driver_finish(job, SENSOR_FAILED);
         /* Still converting, or reset since we configured it. */
-        configure(config, target->input, job->step);
+        configure(config, args->input, job->step);
         if (reply[0] != config[1] || reply[1] != config[2]) {
             return job->elapsed_ms > DEADLINE_MS && driver_finish(job, SENSOR_FAILED);
         }
         reply[0] = POINT_AT_CONVERSION;
-        bool read = board_i2c_write(target->address, reply, 1) && board_i2c_read(target->address, reply, 2);
+        bool read = board_i2c_write(args->address, reply, 1) && board_i2c_read(args->address, reply, 2);
         /* A sensor never gives less than 0 V, and a bus that floats reads -1. */
         if (!read || reply[0] >= 0x80) return driver_finish(job, SENSOR_FAILED);
         int16_t code = (int16_t)(reply[0] << 8 | reply[1]);
@@ -40,6 +40,6 @@ bool ads1115_poll(const driver_target *target, driver_job *job)
         job->value = code;
         if (code < LEAST_CHECKED) return true;
     }
-    configure(config, target->input, ++job->step);
-    return !board_i2c_write(target->address, config, sizeof config) && driver_finish(job, SENSOR_FAILED);
+    configure(config, args->input, ++job->step);
+    return !board_i2c_write(args->address, config, sizeof config) && driver_finish(job, SENSOR_FAILED);
 }

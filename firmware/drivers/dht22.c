@@ -1,5 +1,5 @@
 /* Aosong's DHT22 (AM2302). A reading takes one slice of 6 ms, with interrupts left on, so that no serial
- * byte is lost. */
+ * byte is lost. It gives 0.01 degC or 0.01 %RH. */
 #include "drivers.h"
 
 #define REST_MS 2000u /* that the part needs between readings */
@@ -56,7 +56,7 @@ static uint16_t word(const uint8_t *bytes)
     return (uint16_t)((uint16_t)bytes[0] << 8 | bytes[1]);
 }
 
-bool dht22_poll(const driver_target *target, driver_job *job)
+bool dht22_poll(const driver_args *args, driver_job *job)
 {
     static int32_t climate[2];
     static uint32_t read_ms;
@@ -66,7 +66,7 @@ bool dht22_poll(const driver_target *target, driver_job *job)
         uint8_t bytes[5] = {0};
         tried = true;
         read_ms = board_millis();
-        bool received = receive(target->address, bytes);
+        bool received = receive(args->address, bytes);
         uint16_t humidity = word(bytes);
         int16_t tenths = (int16_t)word(bytes + 2);
         /* The data sheet has a sign and a magnitude, but some parts send two's complement. */
@@ -77,5 +77,5 @@ bool dht22_poll(const driver_target *target, driver_job *job)
             climate[1] = 10 * humidity;
         }
     }
-    return driver_finish(job, climate[target->input]);
+    return driver_finish(job, climate[args->input]);
 }

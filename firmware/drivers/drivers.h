@@ -8,9 +8,9 @@
 
 typedef struct {
     uint8_t address; /* a pin, an I2C address, or the number of a custom sensor */
-    uint8_t input;   /* of the part; for a climate sensor, 0 is temperature and 1 humidity */
+    uint8_t input;   /* of the part; for a digital sensor, the number of the quantity */
     uint8_t samples;
-} driver_target;
+} driver_args;
 
 /* All zero at the first slice. */
 typedef struct {
@@ -19,15 +19,10 @@ typedef struct {
     int32_t value;
 } driver_job;
 
-/* Each returns true when job->value is final, which it is by a deadline: SENSOR_FAILED, or else... */
-bool analog_poll(const driver_target *target, driver_job *job);  /* the sum of the samples */
-bool mux_poll(const driver_target *target, driver_job *job);     /* the same */
-bool ads1115_poll(const driver_target *target, driver_job *job); /* steps of 0.1875 mV */
-bool sht3x_poll(const driver_target *target, driver_job *job);   /* 0.01 degC or 0.01 %RH */
-bool dht22_poll(const driver_target *target, driver_job *job);   /* the same */
-
-/* One measurement serves both of an SHT3x's channels until this is called. */
-void sht3x_forget(void);
+/* The driver NAME.c defines NAME_poll, of this type. It returns true when job->value is final, which it is by a
+ * deadline: a reading, or SENSOR_FAILED. If its part lists those hooks, it also defines `void NAME_begin(void)`,
+ * which is called at reset, and `void NAME_start(void)`, which is called before each sweep. */
+typedef bool driver_poll(const driver_args *args, driver_job *job);
 
 static inline bool driver_finish(driver_job *job, int32_t value)
 {

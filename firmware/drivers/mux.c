@@ -3,12 +3,14 @@
 
 #define SETTLE_MS 3 /* so at least one whole millisecond */
 
-bool mux_poll(const driver_target *target, driver_job *job)
+driver_poll pin_poll;
+
+bool mux_poll(const driver_args *args, driver_job *job)
 {
-    if (job->elapsed_ms >= SETTLE_MS) return analog_poll(target, job);
-    board_pin_drive(RIG_MUX_S0, target->input & 1);
-    board_pin_drive(RIG_MUX_S1, target->input & 2);
-    board_pin_drive(RIG_MUX_S2, target->input & 4);
-    board_pin_drive(RIG_MUX_S3, target->input & 8);
+    if (job->elapsed_ms >= SETTLE_MS) return pin_poll(args, job);
+    board_pin_drive(RIG_MUX_S0, args->input & 1);
+    board_pin_drive(RIG_MUX_S1, args->input & 2);
+    board_pin_drive(RIG_MUX_S2, args->input & 4);
+    board_pin_drive(RIG_MUX_S3, args->input & 8);
     return false;
 }

@@ -6,18 +6,13 @@
 #if RIG_HEATER_SLOTS
 #include "heater.h"
 #endif
-#if RIG_HAS_CUSTOM
-#include "custom_sensors.h"
-#endif
 #if RIG_HAS_LOG_INPUTS
 #include "model.h"
 #endif
 
-enum source { SOURCE_PIN, SOURCE_MUX, SOURCE_ADS1115, SOURCE_SHT3X, SOURCE_DHT22, SOURCE_CUSTOM };
-
 typedef struct {
-    uint8_t source;
-    driver_target target;
+    uint8_t driver;
+    driver_args args;
     uint8_t heater_slot; /* counted from 1; 0 if its heater is steady */
     uint16_t powered;    /* an analog sensor with power reads at least this; 0 for other channels */
     conversion how;
@@ -34,9 +29,7 @@ typedef struct {
 #endif
 } input;
 
-#include "rig_tables.h"
-
-/* board_kept holds the heaters' time so far, and that under this mask to tell it from noise. */
+/* board_kept holds the heaters' time so far, and a copy XORed with this mask, which shows that it is valid. */
 #define KEPT_MASK 0xA5F00F5Aul
 
 #define HAS_LOG_RATIOS (RIG_FORMULAS & (1 << FORMULA_LOG_RATIO | 1 << FORMULA_LOG_OF_OHMS))
@@ -55,6 +48,8 @@ static bool job_begun;
 static uint32_t polled_ms;
 static uint8_t seen; /* of enum sign, in this sweep */
 static uint16_t dead_sweeps;
+
+#include "rig_tables.h"
 
 static void copy_from_flash(void *to, const void *from, uint8_t size)
 {
@@ -84,7 +79,7 @@ static void note_power(const channel *now)
     seen |= job.value >= now->powered ? SOME_LIVE : now->how.formula == FORMULA_SCALED ? SOME_AT_ZERO : SOME_DEAD;
 }
 
-/* The first sound sweep starts the time too, since the power may only just have come. */
+/* The first good sweep also restarts the warm-up, since the power may have only just returned. */
 static void cool_if_dead(void)
 {
     bool dead = seen >= SOME_DEAD || seen == SOME_AT_ZERO;
@@ -102,9 +97,7 @@ void sensors_begin(void)
 #if RIG_HEATER_SLOTS
     heater_begin();
 #endif
-#if RIG_HAS_CUSTOM
-    custom_sensors_begin();
-#endif
+    begin_drivers();
 }
 
 uint32_t sensors_cold_ms(void)
@@ -133,34 +126,7 @@ void sensors_purge(bool on)
 void sensors_start(void)
 {
     next = 0;
-#if RIG_HAS_SHT3X
-    sht3x_forget();
-#endif
-}
-
-static bool poll_driver(const channel *now)
-{
-    switch (now->source) {
-#if RIG_HAS_PIN
-    case SOURCE_PIN: return analog_poll(&now->target, &job);
-#endif
-#if RIG_HAS_MUX
-    case SOURCE_MUX: return mux_poll(&now->target, &job);
-#endif
-#if RIG_HAS_ADS1115
-    case SOURCE_ADS1115: return ads1115_poll(&now->target, &job);
-#endif
-#if RIG_HAS_SHT3X
-    case SOURCE_SHT3X: return sht3x_poll(&now->target, &job);
-#endif
-#if RIG_HAS_DHT22
-    case SOURCE_DHT22: return dht22_poll(&now->target, &job);
-#endif
-#if RIG_HAS_CUSTOM
-    case SOURCE_CUSTOM: return driver_finish(&job, custom_sensor_read(now->target.address));
-#endif
-    default: return driver_finish(&job, SENSOR_FAILED);
-    }
+    start_drivers();
 }
 
 bool sensors_poll(int32_t *values)
@@ -173,7 +139,7 @@ bool sensors_poll(int32_t *values)
 
     channel now;
     copy_from_flash(&now, &channels[next], sizeof now);
-    if (RIG_HAS_TIMED_PARTS) {
+    if (RIG_TIMED_PARTS) {
         if (!job_begun) job_began_ms = (uint16_t)board_millis();
         job.elapsed_ms = (uint16_t)((uint16_t)board_millis() - job_began_ms);
     }

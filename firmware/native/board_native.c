@@ -1,4 +1,4 @@
-/* The board layer of sim:native. ANALOG_STEP_MV and ANALOG_MOST describe the converter that it imitates. */
+/* The board layer of sim:native. ANALOG_STEP_MV is the step of the converter that it imitates. */
 #include "board.h"
 #include "board_pins.h"
 #include "custom_sensors.h"
@@ -21,10 +21,10 @@ void board_store_commit(void) {}
 
 uint16_t board_analog_read(uint8_t pin)
 {
-    double steps = native_millivolts(pin) / ANALOG_STEP_MV + 0.5;
+    uint16_t steps = (uint16_t)(native_millivolts(pin) / ANALOG_STEP_MV + 0.5); /* the pin's model clips it */
     converting = true;
     native_spend(110000);
-    return (uint16_t)(steps < 0 ? 0 : steps > ANALOG_MOST ? ANALOG_MOST : steps);
+    return steps;
 }
 
 void board_pin_drive(uint8_t pin, bool high) { native_pin_drive(pin, high ? 255 : 0); }

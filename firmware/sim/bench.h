@@ -44,7 +44,7 @@ bool parts_obey(const char *command);
 void parts_power_on(void);
 void parts_pins_changed(void);
 double parts_millivolts(unsigned pin); /* makes one conversion */
-bool parts_reading_ends_pull_up(void);
+bool parts_reading_ends_pull_up(unsigned pin);
 bool parts_pull_low(unsigned pin);
 
 bool i2c_is_held(void);

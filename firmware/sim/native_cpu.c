@@ -110,7 +110,7 @@ void native_pin_drive(unsigned pin, int level)
 /* Arduino-ESP32 sets a pin up for its converter before it reads it, and that switches the pull-up off. */
 double native_millivolts(unsigned pin)
 {
-    if (parts_reading_ends_pull_up() && cpu_pin(pin) == PULLED_UP) {
+    if (parts_reading_ends_pull_up(pin) && cpu_pin(pin) == PULLED_UP) {
         native_pin_drive(pin, FLOATING);
         native_spend(PIN_SETUP_NS);
     }

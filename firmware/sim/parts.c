@@ -2,98 +2,118 @@
 #include "parts.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
-/* A part's number is its I2C address, or one of these. */
-enum { MUX = 0, DHT22 = 1, BOARD_PINS = 2, PART_COUNT = 128 };
+#define MOST 128 /* models, and parts */
+#define EACH_PART(each) for (part *each = parts; each < parts + part_count; each++)
 
 int tolerance;
 
-static part parts[PART_COUNT], *addressed;
-static bool has_dht22, holding;
-static unsigned position;
+static const model *models[MOST];
+static part parts[MOST], *addressed;
+static unsigned model_count, part_count, position;
 
 double within(double least, double typical, double most)
 {
     return tolerance < 0 ? least : tolerance > 0 ? most : typical;
 }
 
-static void set(unsigned number, unsigned input, source given)
+void parts_add_model(const model *added)
 {
-    if (number == BOARD_PINS) {
-        pins_wire(input, given);
-    } else {
-        parts[number % PART_COUNT].inputs[input % 16] = given.millivolts;
-        parts[number % PART_COUNT].ohms[input % 16] = given.ohms;
-    }
+    models[model_count++] = added;
 }
 
+part *parts_find(const char *name, unsigned address)
+{
+    EACH_PART(each) if (each->address == address && !strcmp(each->model->name, name)) return each;
+    return NULL;
+}
+
+static bool fit(const char *name, unsigned address, char *arguments)
+{
+    part *self = &parts[part_count];
+    for (unsigned i = 0; i < model_count; i++) {
+        if (!strcmp(models[i]->name, name)) self->model = models[i];
+    }
+    if (!self->model) return false;
+    self->address = address;
+    self->state = calloc(1, self->model->state_bytes + 1);
+    for (unsigned i = 0; i < 8; i++) self->arguments[i] = strtod(arguments, &arguments);
+    for (unsigned i = 0; i < INPUT_COUNT && self->model->is_analog; i++) self->inputs[i] = OPEN;
+    return ++part_count < MOST;
+}
+
+/* `tolerance END`; or a verb, a model's name and an address, followed by that verb's numbers. */
 bool parts_obey(const char *command)
 {
-    unsigned number, input, *pins = parts[MUX].pins;
-    double values[3];
-    if (sscanf(command, "set %u %u %lf %lf", &number, &input, values, values + 1) == 4) {
-        set(number, input, (source){values[0], values[1]});
-    } else if (sscanf(command, "fault %u %u", &number, &input) == 2) {
-        parts[number % PART_COUNT].fault = input;
-        memset(&parts[number % PART_COUNT].state, 0, sizeof parts->state);
-        holding = false;
-        for (int i = 0; i < PART_COUNT; i++) holding |= parts[i].start && parts[i].fault == HOLDS_BUS;
-    } else if (sscanf(command, "ads1115 %u", &number) == 1) {
-        ads1115_fit(&parts[number % PART_COUNT]);
-    } else if (sscanf(command, "sht3x %u", &number) == 1) {
-        sht3x_fit(&parts[number % PART_COUNT]);
-    } else if (sscanf(command, "dht22 %u", parts[DHT22].pins) == 1) {
-        has_dht22 = true;
-    } else if (sscanf(command, "mux %u %u %u %u %u", pins, pins + 1, pins + 2, pins + 3, pins + 4) == 5) {
-        mux_fit(&parts[MUX]);
-    } else if (sscanf(command, "analog %u %lf %lf %lf", &number, values, values + 1, values + 2) == 4) {
-        pins_fit(number, values);
-    } else if (sscanf(command, "converter %lf %lf %lf %u", values, values + 1, values + 2, &input) == 4) {
-        board_converter = (converter){values[0], values[1], values[2], input};
+    char verb[8], name[32];
+    unsigned address, number;
+    int length;
+    source given = {0};
+    if (sscanf(command, "tolerance %d", &tolerance) == 1) return true;
+    if (sscanf(command, "%7s %31s %u%n", verb, name, &address, &length) != 3) return false;
+    if (!strcmp(verb, "fit")) return fit(name, address, (char *)command + length);
+    part *self = parts_find(name, address);
+    int count = self ? sscanf(command + length, "%u %lf %lf", &number, &given.millivolts, &given.ohms) : 0;
+    if (!strcmp(verb, "set") && count == 3) {
+        self->inputs[number % INPUT_COUNT] = given;
+    } else if (!strcmp(verb, "fault") && count == 1) {
+        self->fault = number;
+        memset(self->state, 0, self->model->state_bytes);
     } else {
-        return sscanf(command, "tolerance %d", &tolerance) == 1;
+        return false;
     }
     return true;
 }
 
 void parts_power_on(void)
 {
-    for (int i = 0; i < PART_COUNT; i++) memset(&parts[i].state, 0, sizeof parts->state);
+    EACH_PART(each) memset(each->state, 0, each->model->state_bytes);
 }
 
+/* The pins were fitted first, so they finish charging from a multiplexer's old input before it switches. */
 void parts_pins_changed(void)
 {
-    pins_notice(); /* first: until now they charged from the input that was selected before */
-    mux_notice();
-    if (has_dht22) dht22_notice(&parts[DHT22]);
+    EACH_PART(each) if (each->model->pins_changed) each->model->pins_changed(each);
 }
 
 bool parts_pull_low(unsigned pin)
 {
-    return has_dht22 && pin == parts[DHT22].pins[0] && dht22_pulls_low(&parts[DHT22]);
+    EACH_PART(each) if (each->address == pin && each->model->pulls_low) return each->model->pulls_low(each);
+    return false;
+}
+
+source parts_output(unsigned pin)
+{
+    EACH_PART(each) if (each->address == pin && each->model->output) return each->model->output(each);
+    return OPEN;
 }
 
 bool i2c_is_held(void)
 {
-    return holding;
+    EACH_PART(each) if (each->model->start && each->fault == HOLDS_BUS) return true;
+    return false;
 }
 
 bool i2c_start(uint8_t header)
 {
     bench_sensing();
-    part *named = &parts[header >> 1];
     position = 0;
-    addressed = named->start && named->fault != ABSENT && named->start(named, header & 1) ? named : NULL;
+    addressed = NULL;
+    EACH_PART(each) {
+        bool listens = each->address == header >> 1 && each->model->start && each->fault != ABSENT;
+        if (listens && each->model->start(each, header & 1)) addressed = each;
+    }
     return addressed;
 }
 
 bool i2c_write(uint8_t byte)
 {
-    return addressed && addressed->write(addressed, position++, byte);
+    return addressed && addressed->model->write(addressed, position++, byte);
 }
 
 uint8_t i2c_read(void)
 {
-    return addressed ? addressed->read(addressed, position++) : 0xFF;
+    return addressed ? addressed->model->read(addressed, position++) : 0xFF;
 }

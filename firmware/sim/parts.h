@@ -1,8 +1,9 @@
-/* Models of the chips, each from its data sheet. */
+/* What a chip model is. Each file in parts/ holds one, written from its data sheet. */
 #ifndef FUZZYNOSE_PARTS_H
 #define FUZZYNOSE_PARTS_H
 
 #include <math.h>
+#include <stddef.h>
 
 #include "bench.h"
 
@@ -17,50 +18,47 @@ double within(double least, double typical, double most);
 /* A voltage behind a resistance. */
 typedef struct {
     double millivolts, ohms;
+    double farads; /* that come with it */
 } source;
 
-#define OPEN ((source){NAN, INFINITY})
+#define OPEN ((source){NAN, INFINITY, 0})
 
+#define INPUT_COUNT 16u
+
+/* One chip on the bench. */
 typedef struct {
-    double supply_mv, floor_mv, ceiling_mv;
-    bool ends_pull_up; /* whether reading a pin switches its pull-up off */
-} converter;
-
-extern converter board_converter;
-
-typedef struct part part;
-struct part {
+    const struct model *model;
+    unsigned address;    /* as its driver has it: on I2C, or a pin */
+    double arguments[8]; /* those after the address, from its Python module's simulated_chips() */
     enum fault fault;
-    double inputs[16]; /* millivolts, NAN if open; or degC and %RH */
-    double ohms[16];   /* behind those millivolts */
-    unsigned pins[5];  /* a multiplexer's signal and S0 to S3, or a DHT22's data */
+    source inputs[INPUT_COUNT]; /* NAN if open; a digital sensor has its quantities in place of millivolts */
+    void *state;                /* the model's own; all zero at power-on, and when a fault is set */
+} part;
 
-    /* For a part on I2C. `position` counts the bytes since the start. */
+/* A model leaves out the functions that it does not need. */
+typedef struct model {
+    const char *name;
+    size_t state_bytes;
+    bool is_analog; /* its inputs start open, not at zero */
+
+    /* On I2C. `position` counts the bytes since the start. */
     bool (*start)(part *self, bool reading);
     bool (*write)(part *self, unsigned position, uint8_t byte);
     uint8_t (*read)(part *self, unsigned position);
 
-    struct {
-        uint64_t began_ns, ready_ns;
-        uint16_t config, result, coming;
-        uint8_t pointer, bytes[6];
-        bool busy;
-    } state; /* all zero at power-on */
-};
+    /* On the pin that is its address. */
+    void (*pins_changed)(part *self);
+    bool (*pulls_low)(const part *self);
+    source (*output)(const part *self);
+} model;
 
-void ads1115_fit(part *self);
-void sht3x_fit(part *self);
+void parts_add_model(const model *added);
+part *parts_find(const char *name, unsigned address); /* NULL if none is fitted */
+source parts_output(unsigned pin); /* what a chip joins to this analog pin of the board */
 
-void dht22_notice(part *self);
-bool dht22_pulls_low(const part *self);
-
-void mux_fit(part *self);
-void mux_notice(void);
-source mux_output(unsigned pin); /* what it joins to this pin of the board */
-double mux_farads(unsigned pin);
-
-void pins_fit(unsigned pin, const double pull_up_ohms[3]); /* least, typical and most */
-void pins_wire(unsigned pin, source wired);
-void pins_notice(void);
+/* A model's file ends with this, which makes it known to the bench before main() runs. */
+#define CHIP_MODEL(...)                      \
+    static const model chip = {__VA_ARGS__}; \
+    __attribute__((constructor)) static void add_model(void) { parts_add_model(&chip); }
 
 #endif

@@ -1,4 +1,4 @@
-"""The hands of someone who runs `fuzzynose simulate`: they hold smells under the sensors, and pull plugs."""
+"""The commands typed into `fuzzynose simulate`: present a smell, unplug a sensor, reset the board."""
 
 import signal
 from collections.abc import Callable, Iterable, Sequence
@@ -10,11 +10,10 @@ from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.reading import read_dataset
 from fuzzynose.errors import InputError
 from fuzzynose.model.file import Model
-from fuzzynose.rig.sources import Source
 from fuzzynose.sim import feeds
 from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.mox import SMELLS
-from fuzzynose.sim.parts import OPEN, Stimulus
+from fuzzynose.sim.parts import Stimulus
 
 
 class Console:
@@ -53,8 +52,7 @@ class Console:
             self._help = [*SMELLS, "heaters off", "heaters on", *self._help]
             tell("The sensors are simulated, and are in clean air.")
         for channel in (each for each in rig.channels if each.is_analog):
-            # The tutorial's resistor to ground holds a pin at 0 V. An ADS1115 needs none.
-            name, millivolts = channel.name, OPEN if channel.kind is Source.ADS1115 else 0.0
+            name, millivolts = channel.name, channel.part.unplugged_mv
             self._actions[f"unplug {name}"] = partial(self._unplugged.update, {name: millivolts})
             self._actions[f"plug {name}"] = partial(self._unplugged.pop, name, None)
         self._help += ["unplug CHANNEL", "plug CHANNEL"]

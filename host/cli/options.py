@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 import typer
 
 from fuzzynose.errors import InputError
+from fuzzynose.rig.boards import BOARDS
 
 
 def _text_encoding(name: str | None) -> str | None:
@@ -49,7 +50,7 @@ BoardName = Annotated[
     str | None,
     typer.Option(
         "--board",
-        help="uno, nano, nano-old, mega, esp32, esp32s3 or esp32c3. Default: the rig's, the model's, or uno.",
+        help=f"One of {', '.join(BOARDS)}. Default: the rig's, the model's, or uno.",
     ),
 ]
 OptionalModelPath = Annotated[

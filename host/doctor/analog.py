@@ -8,7 +8,7 @@ import numpy as np
 
 from fuzzynose.doctor.finding import Finding
 from fuzzynose.doctor.survey import Floats, PinProbe, Survey
-from fuzzynose.project.tables import powered_from, target_of
+from fuzzynose.project.tables import powered_from
 from fuzzynose.rig.circuit import (
     better_load,
     ohms_for_millivolts,
@@ -17,10 +17,9 @@ from fuzzynose.rig.circuit import (
     source_ohms,
 )
 from fuzzynose.rig.model import Rig, RigChannel
-from fuzzynose.rig.sources import Source
 
-_PULL_UP_OHMS = 32_000  # an ATmega's is 20 to 50 kOhm
-_WRONG_LOAD = 2.5  # times, which no such pull-up explains
+_WEAK_SOURCE_OHMS = 96_000  # behind more, a pull-up lifts even a sensor's pin almost to the top
+_WRONG_LOAD = 2.5  # a factor that is too large for the pull-up's tolerance to explain
 _OPEN_SHARE, _OPEN_RISE_MV = 0.9, 500  # of the way to the top, by which the pull-up lifts an open pin
 _NOISY, _MOVING = 0.04, 0.03  # of the voltage
 _HUM_MV = 40  # a standard deviation of single conversions
@@ -67,7 +66,7 @@ def analog_findings(rig: Rig, survey: Survey) -> Iterator[Finding]:
         _Examination(rig, channel, survey)
         for channel in rig.channels
         if channel.name in survey.millivolts
-        and (channel.kind is not Source.ADS1115 or channel.address in (survey.addresses or ()))
+        and (not channel.part.i2c or rig.driver_args(channel).address in (survey.addresses or ()))
     ]
     some_live = any(each.is_live for each in examinations)
     if not rig.warm_up_s and [each.name for each in rig.channels] == list(rig.hardware.analog):
@@ -109,8 +108,8 @@ class _Examination:
         self._step_mv = rig.converter(channel).step_mv
         self._place = f"{channel.name} ({channel.source})"
         self.floating = self._sign_of_floating()
-        powered_mv = self._step_mv * powered_from(rig, channel) / target_of(rig, channel).samples
-        # It is neither if its converter gave nothing.
+        powered_mv = self._step_mv * powered_from(rig, channel) / rig.driver_args(channel).samples
+        # Both are false if its converter gave nothing.
         self.is_live, self.is_dead = self._level.millivolts >= powered_mv, self._level.millivolts < powered_mv
 
     def swap_with(self, strays: list[str]) -> Finding:
@@ -160,7 +159,7 @@ class _Examination:
 
     def _is_weak_by_design(self) -> bool:
         return (
-            source_ohms(self._channel, self._level.millivolts) > 3 * _PULL_UP_OHMS
+            source_ohms(self._channel, self._level.millivolts) > _WEAK_SOURCE_OHMS
             and not self._channel.divider_ohms
         )
 
@@ -217,11 +216,13 @@ class _Examination:
             )
 
     def _load_over_stated(self) -> float:
-        """From how stiffly the pin resists the pull-up; 1 where that cannot be told."""
-        if not self._probe or self._rig.hardware.family != "avr" or self._channel.divider_ohms:
+        """The real load over load_ohms, from how far the pull-up moves the pin; 1 if that is not known."""
+        family = self._rig.hardware.family
+        if not self._probe or family.reading_ends_pull_up or self._channel.divider_ohms:
             return 1
         plain, pulled = float(self._probe.plain.mean()), float(self._probe.pulled.mean())
         expected, room = source_ohms(self._channel, plain), self._rig.hardware.converter.most_mv - pulled
         if pulled - plain < 3 * self._step_mv or room < 3 * self._step_mv or not expected:
             return 1
-        return _PULL_UP_OHMS * (pulled - plain) / room / expected
+        least, _, most = family.pull_up_ohms
+        return round(math.sqrt(least * most), -3) * (pulled - plain) / room / expected

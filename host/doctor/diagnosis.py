@@ -12,17 +12,11 @@ from fuzzynose.doctor.survey import Survey
 from fuzzynose.link.board import Board
 from fuzzynose.link.samples import Air, Hindrance
 from fuzzynose.link.waiting import objection_to
-from fuzzynose.project.tables import target_of
 from fuzzynose.rig.model import Rig
-from fuzzynose.rig.sources import Source
+from fuzzynose.rig.parts import TABLES
 
-# Each part's name, its addresses, and what chooses among them.
-_ON_THE_BUS = {
-    Source.ADS1115: ("ADS1115", range(0x48, 0x4C), "its channels' sources"),
-    Source.SHT3X: ("SHT3x", range(0x44, 0x46), "the address under [sht3x]"),
-}
 _LEAST_SWAP = 0.15  # of a log ratio
-_WIRED = {"channels", "multiplexer", "sht3x", "dht22", "purge", "heater", "period_ms"}
+_WIRED = {"channels", "purge", "heater", "period_ms", *TABLES}
 
 
 def diagnose(board: Board, survey: Survey, described: Rig | None = None) -> list[Finding]:
@@ -52,21 +46,19 @@ def _merged(findings: list[Finding]) -> list[Finding]:
 
 
 def _bus_findings(rig: Rig, survey: Survey) -> Iterator[Finding]:
-    wanted = {target_of(rig, each).address: each.kind for each in rig.channels if each.kind in _ON_THE_BUS}
+    wanted = {address: (part.title, part.i2c) for part in rig.parts if part.i2c for address in part.addresses}
     found, (sda, scl) = survey.addresses or [], rig.hardware.i2c
     for address in sorted(wanted.keys() - found):
-        part, possible, setting = _ON_THE_BUS[wanted[address]]
-        place = f"{part} at {address:#04x}"
-        if others := [f"{each:#04x}" for each in found if each in possible and each not in wanted]:
+        title, i2c = wanted[address]
+        place = f"{title} at {address:#04x}"
+        if others := [f"{each:#04x}" for each in found if each in i2c.addresses and each not in wanted]:
             advice = f"Nothing answers there, but a part does at {' and '.join(others)}. "
-            yield Finding(
-                "wrong address", place, advice + f"Correct {setting} in nose.toml, or its ADDR pin."
-            )
+            advice += f"Correct {i2c.setting} in nose.toml" + (f", or its {i2c.pin} pin." if i2c.pin else ".")
+            yield Finding("wrong address", place, advice)
         else:
-            advice = (
-                f"Check its power, that SDA is on {sda} and SCL on {scl} and not swapped, and its ADDR pin."
-            )
-            yield Finding("no answer", place, f"Nothing answers there. {advice}")
+            advice = f"Nothing answers there. Check its power, that SDA is on {sda} and SCL on {scl} and not "
+            advice += f"swapped, and its {i2c.pin} pin." if i2c.pin else "swapped."
+            yield Finding("no answer", place, advice)
 
 
 def _failures(board: Board, survey: Survey) -> Iterator[Finding]:
@@ -92,7 +84,7 @@ def _baseline_findings(board: Board, survey: Survey) -> Iterator[Finding]:
     ratios = {
         each.name: float(np.median(survey.values(each.name))) for each in board.channels if each.is_log_ratio
     }
-    # Two sensors that change places leave their baselines by as much, in opposite directions.
+    # Two swapped sensors differ from their baselines by equal and opposite amounts.
     swaps = [
         (one, other)
         for one, other in permutations(ratios, 2)

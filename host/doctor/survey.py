@@ -14,17 +14,19 @@ from fuzzynose.link.board import Board
 from fuzzynose.link.connection import Refused
 from fuzzynose.link.protocol import SENSOR_FAILED, Kind, Probe
 from fuzzynose.link.samples import Gap, Sample, samples
-from fuzzynose.project.tables import target_of
 from fuzzynose.rig.model import Rig
-from fuzzynose.rig.sources import Source
-from fuzzynose.rig.wiring import claimed_pins
+from fuzzynose.rig.parts import PARTS
 
-_FROM_S, _UNTIL_S = 2.5, 13.5  # a DHT22 may not answer in the first 2 s after a reset
-_SLOW_PERIOD_MS = 2000  # past it, sweeps are asked for and not waited for
-_LONGEST_PERIOD_MS = 30_000  # that is waited for, where they cannot be asked for
+_FROM_S = 0.5 + max(part.startup_s for part in PARTS)
+_UNTIL_S = _FROM_S + 11
+_SLOW_PERIOD_MS = 2000  # with a longer period, sweeps are requested
+_LONGEST_PERIOD_MS = 30_000  # with a longer one, firmware that takes no such request is not watched
 _MOST_RESTARTS = 3
 _PIN_PROBES = 12
 _ADDRESSES = range(0x08, 0x78)  # the rest are reserved
+# A chip may not acknowledge its address while it measures, which at a short period is most of the time.
+# Each try takes over a millisecond, so these outlast a measurement.
+_TRIES_FOR_A_PART = 100
 
 Floats = NDArray[np.float64]
 
@@ -33,7 +35,7 @@ Floats = NDArray[np.float64]
 class PinProbe:
     """Millivolts, from a few tries."""
 
-    plain: Floats  # an open pin keeps the pull-up's charge, so only the first shows where it lay
+    plain: Floats  # an open pin keeps the pull-up's charge, so only the first is its own voltage
     pulled: Floats  # with the chip's pull-up, if the pin has one
 
 
@@ -61,13 +63,23 @@ def survey(board: Board) -> Survey:
     _watch(board, result)
     if rig := result.rig:
         # The pins come before the bus, whose pull-ups stay on.
-        hardware, claimed = rig.hardware, claimed_pins(rig)
-        own = [channel.source for channel in rig.channels if channel.kind is Source.PIN]
+        hardware, claimed = rig.hardware, {claim.pin for claim in rig.claims}
+        own = [channel.source for channel in rig.channels if channel.source in hardware.analog]
         free = [pin for pin in hardware.analog if pin not in claimed and pin not in rig.bus_pins]
         result.pins = {pin: _probe_pin(board, rig, pin) for pin in (*own, *free)}
         if not claimed & set(hardware.i2c):
-            result.addresses = [each for each in _ADDRESSES if _ask(board, Probe.I2C, each) == b"\1"]
+            result.addresses = scan_bus(board, rig)
     return result
+
+
+def scan_bus(board: Board, rig: Rig) -> list[int]:
+    """The I2C addresses that answer."""
+    tries = {address: _TRIES_FOR_A_PART for part in rig.parts if part.i2c for address in part.addresses}
+    return [
+        address
+        for address in _ADDRESSES
+        if any(_ask(board, Probe.I2C, address) == b"\1" for _ in range(tries.get(address, 1)))
+    ]
 
 
 def _ask(board: Board, probe: Probe, which: int = 0) -> bytes:
@@ -122,7 +134,7 @@ def _millivolts(rig: Rig, raw: NDArray[np.int64]) -> dict[str, Floats]:
     found = {}
     for channel, column in zip(rig.channels, raw.T, strict=True):
         if channel.is_analog:
-            step_mv = rig.converter(channel).step_mv / target_of(rig, channel).samples
+            step_mv = rig.converter(channel).step_mv / rig.driver_args(channel).samples
             found[channel.name] = np.where(column == SENSOR_FAILED, math.nan, step_mv * column)
     return found
 

@@ -6,10 +6,9 @@ from pathlib import Path
 
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.project import tools
-from fuzzynose.project.footprint import NEAR_FLASH_BYTES
 from fuzzynose.project.image import Sizes, sizes, symbol_address
 from fuzzynose.project.toolchain import Toolchain
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
 
 
 @dataclass(frozen=True)
@@ -31,25 +30,27 @@ def build(project: Path, board: BoardSpec, toolchain: Toolchain) -> Build:
         )
     log = toolchain.run(project, [], f"Building {project}")
     elf = project / ".pio" / "build" / board.name / "firmware.elf"
+    near = board.family.near_flash_bytes
     # The linker puts the constructors straight after the constants.
-    if board.family == "avr" and (constants := symbol_address(elf, "__ctors_start")) > NEAR_FLASH_BYTES:
+    if near and (constants := symbol_address(elf, "__ctors_start")) > near:
         raise InputError(
-            f"{project}: has {constants:,} bytes of constants in flash, and an AVR reads only the first "
-            f"{NEAR_FLASH_BYTES:,} rightly. Do not flash it: train again with --board {board.name}."
+            f"{project}: has {constants:,} bytes of constants in flash, and the {board.title} can read only "
+            f"the first {near:,}. Do not flash it: train again with --board {board.name}."
         )
     return Build(elf, sizes(elf), sum(line.startswith("Compiling ") for line in log.splitlines()))
 
 
 def upload(project: Path, board: BoardSpec, toolchain: Toolchain, port: str) -> None:
-    if board.family == "avr" and "://" in port:
-        raise InputError(f"--port {port}: avrdude cannot upload to a URL. Name the board's own device.")
+    uploader = board.family.uploader
+    if "://" in port and not board.family.uploads_to_url:
+        raise InputError(f"--port {port}: {uploader} cannot upload to a URL. Name the board's own device.")
     if toolchain.is_system:
-        tools.find("avrdude")
+        tools.find(uploader)
     try:
         toolchain.run(project, ["--target", "upload", "--upload-port", port], f"Uploading to {port}")
     except DeviceError as error:
-        hint = " Many Nanos need --board nano-old." if board.name == "nano" else ""
-        raise DeviceError(f"{error}\nCheck that the board on {port} is an {board.title}.{hint}") from error
+        advice = f"Check that the board on {port} is the {board.title}. {board.upload_advice}"
+        raise DeviceError(f"{error}\n{advice.rstrip()}") from error
 
 
 def _has_libraries(project: Path) -> bool:

@@ -3,24 +3,18 @@
 import json
 import zlib
 from importlib.resources import files
-from typing import NamedTuple
 
 from fuzzynose.codegen.c.text import render
 from fuzzynose.codegen.program import Program
 from fuzzynose.limits import LABEL_BYTES
 from fuzzynose.rig.clean_air import clean_class, raises_resistance, smell_cones
+from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.model import Readout, Rig
 
 _STORE_BYTES, _COPY_OVERHEAD_BYTES = 1024, 7
 _STORED_SLOTS = 8  # part of the stored format
 _STACK_BYTES = 76
 _SHOWS_UNIT, _LOG_RATIO = 0x40, 0x80  # in a channel's first byte
-
-
-class Footprint(NamedTuple):
-    flash_bytes: int
-    ram_bytes: int
-    stack_bytes: int
 
 
 def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
@@ -88,7 +82,6 @@ def most_lesson_slots(slot_bytes: int, rig: Rig | None) -> int:
 
 
 def _form(readout: Readout) -> int:
-    shows_unit = readout.unit.isidentifier() or readout.unit.startswith(
-        "%"
-    )  # not a whole circuit's description
+    # An analog channel's unit describes its whole circuit, and is too long to print.
+    shows_unit = readout.unit.isidentifier() or readout.unit.startswith("%")
     return readout.decimals | _SHOWS_UNIT * shows_unit | _LOG_RATIO * readout.is_log_ratio

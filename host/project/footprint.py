@@ -11,26 +11,20 @@ from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
-from fuzzynose.project.core import Footprint, core_footprint, most_lesson_slots
+from fuzzynose.project.core import core_footprint, most_lesson_slots
 from fuzzynose.project.tables import Formula, conversion_of
 from fuzzynose.rig.adapt import sensors_for
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
+from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.model import Rig
-from fuzzynose.rig.sources import Source
 
-NEAR_FLASH_BYTES = 1 << 16  # an AVR's plain reads of flash reach no further
+_ROOMY_FLASH_BYTES = 1 << 16  # with more, trees too large for a table fit as code, in either layout
 SPARE_RAM_BYTES = 512  # what a model that was sized for a board leaves free, at the deepest stack
 _LEAST_SPARE_RAM_BYTES = 96
 # For the estimate's error, and for other versions of the compiler. Code is harder to foresee than tables.
 _MARGINS = {"size": 1.04, "speed": 1.10}
 _MOST_LESSONS, _BUDGETED_LESSONS = 8, 2
 
-# The Arduino core and the board layer. Their stack is an interrupt's.
-_BASES = {
-    "atmega328p": Footprint(1560, 185, 20),
-    "atmega2560": Footprint(1950, 185, 26),
-}
-_ESP32_BASE = Footprint(330_000, 26_000, 8192)
 _SWEEP = Footprint(440, 15, 0)
 _SWEEP_STACK_BYTES = 20
 _INPUTS = Footprint(200, 0, 0)
@@ -39,13 +33,6 @@ _I2C = Footprint(600, 0, 0)
 _HEATER = Footprint(430, 6, 0)
 _OUTPUTS = Footprint(310, 0, 0)
 _LOGARITHM = Footprint(400, 0, 0)
-_DRIVERS = {
-    Source.PIN: Footprint(100, 0, 0),
-    Source.MUX: Footprint(200, 0, 0),
-    Source.ADS1115: Footprint(350, 0, 0),
-    Source.SHT3X: Footprint(400, 9, 0),
-    Source.DHT22: Footprint(700, 13, 0),
-}
 _CHANNEL_BYTES, _INPUT_BYTES, _HELD_BYTES, _RAW_BYTES = 28, 23, 8, 4
 
 
@@ -109,7 +96,7 @@ def lay_out(board: BoardSpec, rig: Rig | None, program: Program, optimize: Optim
         taught = program.with_room_for(slots)
         for choice in choices:
             layout = Layout(taught, choice, footprint(board, rig, taught, choice))
-            # Only the first lesson may eat into the spare RAM.
+            # Only the first lesson may use the spare RAM.
             if not shortage(board, layout) and (
                 slots < 2 or layout.spare_ram_bytes(board) >= SPARE_RAM_BYTES
             ):
@@ -120,28 +107,27 @@ def lay_out(board: BoardSpec, rig: Rig | None, program: Program, optimize: Optim
 def shortage(board: BoardSpec, layout: Layout, *, last_resort: bool = False) -> str:
     """What the firmware needs and the board lacks; empty if it fits.
 
-    As a `last_resort` tables need no margin: that which training left is for the firmware to grow into.
+    As a `last_resort` the size layout may use up its margin, which training reserved for that purpose.
     """
-    is_tight = last_resort and layout.optimize == "size" and board.flash_bytes <= NEAR_FLASH_BYTES
+    is_tight = last_resort and layout.optimize == "size" and board.flash_bytes <= _ROOMY_FLASH_BYTES
     flash, has = layout.size.flash_bytes, f"and the {board.title} has"
     if flash > (board.flash_bytes if is_tight else _usable_flash(board, layout.optimize)):
         return f"about {flash:,} bytes of flash and a margin, {has} {board.flash_bytes:,}"
     if (lacking := _LEAST_SPARE_RAM_BYTES - layout.spare_ram_bytes(board)) > 0:
         return f"about {board.ram_bytes + lacking:,} bytes of RAM, {has} {board.ram_bytes:,}"
-    if flash > _most_constants(board, layout.program):
-        return f"up to {flash:,} bytes of constants in flash, {has} {NEAR_FLASH_BYTES:,} within reach"
+    if flash > (near := _most_constants(board, layout.program)):
+        return f"up to {flash:,} bytes of constants in flash, {has} {near:,} within reach"
     return ""
 
 
 def _usable_flash(board: BoardSpec, optimize: Optimize) -> int:
-    is_roomy = board.flash_bytes > NEAR_FLASH_BYTES  # trees too large for a table are code in either layout
-    return int(board.flash_bytes / _MARGINS["speed" if is_roomy else optimize])
+    return int(board.flash_bytes / _MARGINS["speed" if board.flash_bytes > _ROOMY_FLASH_BYTES else optimize])
 
 
 def _most_constants(board: BoardSpec, program: Program | None) -> int:
     """Trees never have more than half of the near flash in tables."""
-    is_bound = program and program.classifier.is_all_tables and board.family == "avr"
-    return NEAR_FLASH_BYTES if is_bound else board.flash_bytes
+    near = board.family.near_flash_bytes
+    return near if near and program and program.classifier.is_all_tables else board.flash_bytes
 
 
 def _most_slots(rig: Rig | None, program: Program) -> int:
@@ -151,21 +137,22 @@ def _most_slots(rig: Rig | None, program: Program) -> int:
 
 
 def _around_model(board: BoardSpec, rig: Rig | None, program: Program | None) -> Footprint:
-    base = _total(_BASES.get(board.mcu, _ESP32_BASE), core_footprint(program, rig))
+    base = _total(board.base_size, core_footprint(program, rig))
     if rig is None:
         return base
     formulas = {conversion_of(rig, channel).formula for channel in rig.channels}
     heated = sum(channel.heater_cycle for channel in rig.channels)
-    has_i2c = rig.uses(Source.ADS1115, Source.SHT3X) or not program
+    has_i2c = any(part.i2c for part in rig.parts) or not program
+    has_own_pins = any(part.settings and list(part.settings.claims()) for part in rig.parts)
     tables = _CHANNEL_BYTES * len(rig.channels) + _INPUT_BYTES * len(program.inputs if program else ())
     parts = [
         (program, _INPUTS),
         (rig.warm_up_s, _WARM_UP),
         (has_i2c, _I2C),
         (rig.heater, _HEATER),
-        (has_i2c or rig.purge or rig.heater or rig.uses(Source.MUX, Source.DHT22), _OUTPUTS),
+        (has_i2c or rig.purge or rig.heater or has_own_pins, _OUTPUTS),
         (formulas & {Formula.LOG_RATIO, Formula.LOG_OF_OHMS}, _LOGARITHM),
-        *((rig.uses(kind), part) for kind, part in _DRIVERS.items()),
+        *((True, part.size) for part in rig.parts),
     ]
     if not program:  # for `doctor`
         parts.append((True, Footprint(len(rig.description.encode()), _RAW_BYTES * len(rig.channels), 0)))

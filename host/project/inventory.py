@@ -10,7 +10,7 @@ import platformio
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.project import tools
 from fuzzynose.project.toolchain import official_compiler, toolchain_setting
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
 
 
 class Tool(NamedTuple):
@@ -29,9 +29,9 @@ def _toolchain(board: BoardSpec) -> list[Tool]:
     except InputError as error:
         return [Tool("toolchain", str(error), True)]
     if setting == "system":
-        if board.family == "avr":
+        if board.system_build:
             return [Tool("toolchain", "the system's, since FUZZYNOSE_TOOLCHAIN is system"), *_system_tools()]
-        remedy = f"FUZZYNOSE_TOOLCHAIN is system, which cannot build for an {board.title}. Unset it."
+        remedy = f"FUZZYNOSE_TOOLCHAIN is system, which cannot build for the {board.title}. Unset it."
         return [Tool("toolchain", remedy, True)]
     if compiler := official_compiler(board):
         return [
@@ -39,7 +39,7 @@ def _toolchain(board: BoardSpec) -> list[Tool]:
             _tool(compiler.name, lambda: _version(compiler)),
         ]
     fetched = "PlatformIO's, which the first build fetches"
-    if setting == "auto" and board.family == "avr":
+    if setting == "auto" and board.system_build:
         spares = [tool._replace(is_problem=False) for tool in _system_tools()]
         return [Tool("toolchain", f"{fetched}; offline, the system's"), *spares]
     return [Tool("toolchain", f"{fetched}, so it must be online")]

@@ -7,7 +7,8 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import Layout, footprint, lay_out, shortage
 from fuzzynose.rig.adapt import sensors_for
-from fuzzynose.rig.boards import BoardSpec, board_named
+from fuzzynose.rig.boards import board_named
+from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.clean_air import clean_class
 from fuzzynose.rig.model import Rig
 from fuzzynose.text import counted
@@ -50,12 +51,10 @@ def plan_firmware(
         lay_out(room, rig, program, optimize) if program else Layout(None, "size", footprint(room, rig, None))
     )
     if needs := shortage(room, layout, last_resort=True):
-        ways_out = ["leave out --optimize speed"] * (optimize == "speed")
-        ways_out += [
-            f"train with --board {room.name}" if program else "use fewer channels",
-            "use a larger board",
-        ]
-        raise InputError(f"The firmware needs {needs}. {', or '.join(ways_out).capitalize()}.")
+        remedy = f"Train with --board {room.name}" if program else "Use fewer channels"
+        if optimize == "speed" and program:
+            remedy = f"Leave out --optimize speed, or train with --board {room.name}"
+        raise InputError(f"The firmware needs {needs}. {remedy}, or use a larger board.")
     if program and rig and any(each.is_log_ratio for each in rig.readouts):
         clean = clean_class(program, rig)
         notes.append(

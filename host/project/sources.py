@@ -3,39 +3,27 @@
 from pathlib import Path
 
 from fuzzynose.codegen.c.library import render_library
-from fuzzynose.codegen.c.text import identifiers, render
+from fuzzynose.codegen.c.text import render
 from fuzzynose.files import write_atomic, write_folder
 from fuzzynose.project.core import core_files
 from fuzzynose.project.plan import Firmware
-from fuzzynose.project.tables import conversion_of, input_map, powered_from, target_of
+from fuzzynose.project.tables import conversion_of, input_map, powered_from
 from fuzzynose.project.tools import FIRMWARE
 from fuzzynose.rig.adapt import channel_indices
-from fuzzynose.rig.model import Rig, RigChannel
-from fuzzynose.rig.sources import Source
+from fuzzynose.rig.parts import PARTS
 
-PLATFORMS = {"avr": "atmelavr@5.1.0", "esp32": "espressif32@6.13.0"}
-
-# Where each part goes. The first two hold the portable C.
+# The project's folders. The first two hold the portable C.
 NOSE, MODEL, BOARD = "src/nose", "src/model", "src/board"
-
-_DRIVERS = {
-    Source.PIN: ("analog.c",),
-    Source.MUX: ("analog.c", "mux.c"),
-    Source.ADS1115: ("ads1115.c",),
-    Source.SHT3X: ("sht3x.c",),
-    Source.DHT22: ("dht22.c",),
-    Source.CUSTOM: (),
-}
-_LAYERS = {"avr": ("board_avr.cpp", "board_avr_i2c.cpp"), "esp32": ("board_esp32.cpp",)}
 
 
 def write_project(firmware: Firmware, folder: Path) -> None:
-    """Unchanged files keep their time stamps, and the user's two are written only if they are absent."""
+    """Unchanged files keep their time stamps, and the user's own are written only if they are absent."""
     write_folder(folder, project_files(firmware))
-    users = ["action.cpp", *["custom_sensors.cpp"] * bool(_custom(firmware.rig))]
-    for name in users:
+    parts = firmware.rig.parts if firmware.rig else []
+    users = {"action.cpp": None} | {part.user_file: part for part in parts if part.user_file}
+    for name, part in users.items():
         if not (folder / "src" / name).exists():
-            write_atomic(folder / "src" / name, render(f"project/{name}.j2", custom=_custom(firmware.rig)))
+            write_atomic(folder / "src" / name, render(f"project/{name}.j2", part=part))
 
 
 def project_files(firmware: Firmware) -> dict[str, str]:
@@ -44,17 +32,13 @@ def project_files(firmware: Firmware) -> dict[str, str]:
     files = {
         f"{NOSE}/{name}": text for name, text in (core_files(program, rig) | _rig_files(firmware)).items()
     }
-    for name in ("board_arduino.cpp", *_LAYERS[board.family]):
+    for name in board.family.layer:
         files[f"{BOARD}/{name}"] = (FIRMWARE / "arduino" / name).read_text(encoding="utf-8")
     if program:
         library = render_library(program, "model", firmware.layout.optimize)
         files |= {MODEL + path[3:]: text for path, text in library.items() if path.startswith("src/")}
     files["platformio.ini"] = render(
-        "project/platformio.ini.j2",
-        board=board,
-        rig=rig,
-        platform=PLATFORMS[board.family],
-        includes=(NOSE, MODEL),
+        "project/platformio.ini.j2", board=board, rig=rig, includes=(NOSE, MODEL)
     )
     return files | {".gitignore": ".pio/\n"}
 
@@ -66,22 +50,21 @@ def _rig_files(firmware: Firmware) -> dict[str, str]:
     context: dict[str, object] = {"rig": rig, "program": program}
     if rig:
         copied |= {"drivers.h", "sensors.c", "convert.h", "convert.c"}
-        copied |= {name for channel in rig.channels for name in _DRIVERS[channel.kind]}
+        copied |= {name for part in rig.parts for name in (f"{part.name}.c", *part.shared_files)}
         copied |= {"heater.h", "heater.c"} if rig.heater else set()
         copied |= set() if program else {"probe.c"}
         wanted = (
             dict(zip(channel_indices(rig, program.inputs), program.inputs, strict=True)) if program else {}
         )
         conversions = [conversion_of(rig, channel, wanted.get(i)) for i, channel in enumerate(rig.channels)]
-        targets = [target_of(rig, channel) for channel in rig.channels]
+        args = [rig.driver_args(channel) for channel in rig.channels]
         powered = [powered_from(rig, channel) for channel in rig.channels]
         context |= {
             "description": "" if program else rig.description,
-            "sources": list(Source),
-            "rows": list(zip(rig.channels, rig.readouts, targets, powered, conversions, strict=True)),
+            "known_parts": PARTS,
+            "rows": list(zip(rig.channels, rig.readouts, args, powered, conversions, strict=True)),
             "formulas": sum({1 << each.formula for each in conversions}),
             "heated": [channel for channel in rig.channels if channel.heater_cycle],
-            "custom": _custom(rig),
             "inputs": [(index, input_map(rig.readouts[index], each)) for index, each in wanted.items()],
         }
         files["rig_tables.h"] = render("project/rig_tables.h.j2", **context)
@@ -89,9 +72,3 @@ def _rig_files(firmware: Firmware) -> dict[str, str]:
     return files | {
         name: (FIRMWARE / "drivers" / name).read_text(encoding="utf-8") for name in sorted(copied)
     }
-
-
-def _custom(rig: Rig | None) -> dict[str, RigChannel]:
-    """The custom channels, by the stem of each one's name in C."""
-    channels = [channel for channel in rig.channels if channel.kind is Source.CUSTOM] if rig else []
-    return dict(zip(identifiers(channel.name for channel in channels), channels, strict=True))

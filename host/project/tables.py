@@ -11,7 +11,6 @@ from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
 from fuzzynose.rig.circuit import millivolts_for_ohms
 from fuzzynose.rig.model import Readout, Rig, RigChannel
-from fuzzynose.rig.sources import Source
 from fuzzynose.rig.units import Voltage
 
 _ONE = 1 << 16
@@ -40,13 +39,6 @@ class Conversion:
 
 
 @dataclass(frozen=True)
-class Target:
-    address: int
-    input: int = 0
-    samples: int = 1
-
-
-@dataclass(frozen=True)
 class InputMap:
     """See sensors.c."""
 
@@ -59,26 +51,13 @@ class InputMap:
     logarithmic: bool
 
 
-def target_of(rig: Rig, channel: RigChannel) -> Target:
-    board = rig.hardware
-    if channel.kind is Source.PIN:
-        return Target(board.analog[channel.source], samples=channel.oversample)
-    if channel.kind is Source.MUX and rig.multiplexer:
-        return Target(board.analog[rig.multiplexer.signal], channel.input, channel.oversample)
-    if channel.kind is Source.DHT22 and rig.dht22:
-        return Target(board.digital[rig.dht22.pin], channel.input)
-    if channel.kind is Source.CUSTOM:
-        return Target([each for each in rig.channels if each.kind is Source.CUSTOM].index(channel))
-    return Target(rig.sht3x.address if channel.kind is Source.SHT3X else channel.address, channel.input)
-
-
 def powered_from(rig: Rig, channel: RigChannel) -> int:
     """The least that an analog channel's driver reads while its sensor has power; 0 for other channels."""
     if not channel.is_analog:
         return 0
     converter, load = rig.converter(channel), channel.total_load_ohms
     cold_mv = millivolts_for_ohms(channel, max(_COLD_OHMS, _COLD_LOADS * load)) if load else 0
-    return math.ceil(target_of(rig, channel).samples * max(converter.low, cold_mv / converter.step_mv))
+    return math.ceil(rig.driver_args(channel).samples * max(converter.low, cold_mv / converter.step_mv))
 
 
 def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) -> Conversion:
@@ -86,10 +65,11 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
     readout, converter = rig.readout(channel), rig.converter(channel)
     if not channel.is_analog:
         if readout.is_log_ratio:
-            return Conversion(Formula.LOG_OF_OHMS, a=round(_ONE * math.log2(10**channel.decimals)))
+            per_ohm = 10 ** channel.part.quantity(channel).decimals
+            return Conversion(Formula.LOG_OF_OHMS, a=round(_ONE * math.log2(per_ohm)))
         return Conversion(Formula.AS_READ)
 
-    per_step = 256 * target_of(rig, channel).samples
+    per_step = 256 * rig.driver_args(channel).samples
     per_mv = per_step * channel.division / converter.step_mv  # of the sensor's output
     voltage, load = Voltage.parse(readout.unit), channel.total_load_ohms
     per_unit = 10**readout.decimals / voltage.step_mv if voltage else 0

@@ -15,29 +15,12 @@ from platformio.dependencies import get_core_dependencies
 
 from fuzzynose.errors import DeviceError, InputError
 from fuzzynose.project import tools
-from fuzzynose.rig.boards import BOARDS, BoardSpec
+from fuzzynose.rig.boards import BOARDS
+from fuzzynose.rig.boards.spec import BoardSpec, SystemBuild
 
 REGISTRY_URL = f"https://api.{platformio.__registry_mirror_hosts__[0]}"
 _PATIENCE_S = 3.0
 _PLATFORM = tools.FIRMWARE / "system_platform"
-_PACKAGES = {
-    "avr": ("framework-arduino-avr", "tool-scons"),
-    "esp32": ("framework-arduinoespressif32", "tool-esptoolpy", "tool-scons"),
-}
-# The package and program of each ESP32's official compiler.
-_COMPILERS = {
-    "esp32": "toolchain-xtensa-esp32/bin/xtensa-esp32-elf-gcc",
-    "esp32s3": "toolchain-xtensa-esp32s3/bin/xtensa-esp32s3-elf-gcc",
-    "esp32c3": "toolchain-riscv32-esp/bin/riscv32-esp-elf-gcc",
-}
-_AVR_COMPILER = "toolchain-atmelavr/bin/avr-gcc"
-# Variant, upload protocol and speed, as the official platform has them.
-_SYSTEM_BOARDS = {
-    "uno": ("standard", "arduino", 115200),
-    "nano": ("eightanaloginputs", "arduino", 115200),
-    "nano-old": ("eightanaloginputs", "arduino", 57600),
-    "mega": ("mega", "wiring", 115200),
-}
 
 
 @dataclass(frozen=True)
@@ -73,9 +56,9 @@ def choose_toolchain(board: BoardSpec, tell: Callable[[str], None]) -> Toolchain
         way_out = (
             "Go online to have PlatformIO fetch its tools; on a slow line, set FUZZYNOSE_TOOLCHAIN=official."
         )
-    if board.family != "avr":
+    if not board.system_build:
         raise DeviceError(
-            f"{cause}, and an {board.title} needs Espressif's tools from the registry. {way_out} "
+            f"{cause}, and the {board.title} needs {board.family.tools} from the registry. {way_out} "
             "The project is written, so `pio run` builds it on any machine that is online."
         )
     try:
@@ -111,8 +94,8 @@ def official_compiler(board: BoardSpec) -> Path | None:
     from platformio.project.config import ProjectConfig
 
     packages = Path(ProjectConfig(os.devnull).get("platformio", "packages_dir"))
-    compiler = Path(_AVR_COMPILER if board.family == "avr" else _COMPILERS[board.mcu])
-    needed = (compiler.parts[0], *_PACKAGES[board.family])
+    compiler = Path(board.compiler)
+    needed = (compiler.parts[0], *board.family.packages)
     return packages / compiler if all((packages / name).is_dir() for name in needed) else None
 
 
@@ -122,6 +105,7 @@ def system_toolchain() -> Toolchain:
     arduino = tools.arduino_avr_core()
     inputs = [
         platformio.__version__,
+        *(repr(board) for board in BOARDS.values() if board.system_build),
         Path(__file__),
         *sorted(_PLATFORM.glob("*/*.py")),
         _PLATFORM / "platform.json",
@@ -146,8 +130,9 @@ def _make_core(core: Path) -> None:
     shutil.copytree(_PLATFORM, platform, ignore=shutil.ignore_patterns("__pycache__"))
     scons_version = get_core_dependencies()["tool-scons"].lstrip("~^")
     documents = {
-        platform / "boards" / f"{BOARDS[name].platformio_id}.json": _board_manifest(name)
-        for name in _SYSTEM_BOARDS
+        platform / "boards" / f"{board.platformio_id}.json": _board_manifest(board, board.system_build)
+        for board in BOARDS.values()
+        if board.system_build
     }
     documents[scons / "package.json"] = {"name": scons.name, "version": scons_version}
     spec = {"owner": "platformio", "name": scons.name}
@@ -163,8 +148,7 @@ def _make_core(core: Path) -> None:
     (scons / "scons.py").write_text(launcher, encoding="utf-8")
 
 
-def _board_manifest(name: str) -> dict[str, object]:
-    board, (variant, protocol, speed) = BOARDS[name], _SYSTEM_BOARDS[name]
+def _board_manifest(board: BoardSpec, build: SystemBuild) -> dict[str, object]:
     sizes = {"maximum_size": board.flash_bytes, "maximum_ram_size": board.ram_bytes}
     return {
         "name": board.title,
@@ -174,8 +158,8 @@ def _board_manifest(name: str) -> dict[str, object]:
         "build": {
             "mcu": board.mcu,
             "f_cpu": "16000000L",
-            "variant": variant,
+            "variant": build.variant,
             "extra_flags": [f"-D{macro}" for macro in board.macros],
         },
-        "upload": {"protocol": protocol, "speed": speed, **sizes},
+        "upload": {"protocol": build.protocol, "speed": build.baud, **sizes},
     }

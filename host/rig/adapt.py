@@ -7,11 +7,10 @@ from fuzzynose.codegen.program import Program
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
 from fuzzynose.rig.bare_pins import NoPins, bare_pins, is_plain_counts
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.circuit import millivolts_for
 from fuzzynose.rig.file import checked_rig
 from fuzzynose.rig.model import Rig, RigChannel
-from fuzzynose.rig.sources import Source
 from fuzzynose.rig.units import LOG_RATIO, OHM, Voltage
 
 _PLACE = "The rig cannot supply this model"
@@ -81,16 +80,20 @@ def _measure(rig: Rig, channel: RigChannel, wanted: Channel) -> str | None:
     own = rig.readout(channel).unit
     if not wanted.categories and conversion(own, wanted.unit):
         return channel.measure
-    if channel.kind is Source.CUSTOM and channel.unit == OHM:
+    if not channel.is_analog and channel.part.quantity(channel).unit == OHM:
         if wanted.unit == LOG_RATIO:
             return "log-ratio"
         if conversion(OHM, wanted.unit):
             return None
-    way_out = "Record and train again on this rig, or build with --replay-only."
+    way_out = (
+        "Record and train again on this rig, or build with --replay-only."
+        if wanted.unit
+        else "If it is in a unit, train again with --unit. "
+        "Otherwise record and train again on this rig, or build with --replay-only."
+    )
     if channel.is_analog:
         voltage = Voltage.parse(wanted.unit)
-        on_avr_pin = rig.hardware.family == "avr" and channel.kind is not Source.ADS1115
-        if on_avr_pin and is_plain_counts(wanted, rig.hardware):
+        if rig.converter(channel) == rig.hardware.converter and is_plain_counts(wanted, rig.hardware):
             return "counts"
         if conversion("mV", wanted.unit):
             return "millivolts"
@@ -102,8 +105,6 @@ def _measure(rig: Rig, channel: RigChannel, wanted: Channel) -> str | None:
             if channel.load_ohms:
                 return wanted.unit
             way_out = "Give the channel its load_ohms in nose.toml, and it will be converted."
-    if not wanted.unit:
-        way_out = f"If it is in a unit, train again with --unit. Otherwise r{way_out[1:]}"
     raise InputError(
         f'{_PLACE}: "{wanted.name}" was trained in {wanted.unit or "no stated unit"}, which cannot be worked '
         f"out from the rig's {own or 'plain numbers'}. {way_out}"

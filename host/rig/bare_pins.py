@@ -9,7 +9,7 @@ from fuzzynose.data.dataset import Recipe
 from fuzzynose.data.names import analog_pin, is_bookkeeping, numbered_name, stated_quantity
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.file import checked_rig
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.units import Voltage
@@ -25,8 +25,8 @@ class NoPins(Exception):
 def bare_pins(board: BoardSpec, program: Program | None) -> Rig:
     names = pins = list(board.analog)
     if program:
-        if board.family != "avr" or not all(is_plain_counts(channel, board) for channel in program.inputs):
-            raise NoPins(f"the model's inputs are not counts from the pins of an {board.title}")
+        if not all(is_plain_counts(channel, board) for channel in program.inputs):
+            raise NoPins(f"the model's inputs are not counts from the pins of the {board.title}")
         names = [channel.name for channel in program.inputs]
         if len(names) > len(pins):
             raise NoPins(f"the model has {len(names)} inputs, and the {board.title} {pin_list(pins)}")
@@ -45,12 +45,14 @@ def bare_pins(board: BoardSpec, program: Program | None) -> Rig:
 
 
 def is_plain_counts(wanted: Channel, board: BoardSpec) -> bool:
-    """Whether it looks like what analogRead() gives."""
+    """Whether it looks like what analogRead() gives, and the board's pins give that."""
+    if not board.family.reads_counts:
+        return False
     if wanted.unit == str(Voltage(board.converter.step_mv)):
         return True
     is_counts = conversion("counts", wanted.unit or stated_quantity(wanted.name, "") or "counts") is not None
     is_whole = wanted.scale == Scale() and not wanted.categories
-    return is_counts and is_whole and wanted.low >= 0 and wanted.high <= 1023
+    return is_counts and is_whole and wanted.low >= 0 and wanted.high <= board.converter.high
 
 
 def require_recorded_pins(rig: Rig, recipe: Recipe) -> None:
@@ -59,7 +61,7 @@ def require_recorded_pins(rig: Rig, recipe: Recipe) -> None:
     if all(map(analog_pin, names)):
         return
     others = [recipe.label_column, recipe.recording_column]
-    if numbered_name(1) not in recipe.header:  # a header's blank first cell is over the rows' numbers
+    if numbered_name(1) not in recipe.header:  # an unnamed first column holds row numbers
         others.append(numbered_name(0))
     recorded = [
         name for name in recipe.header if name in names or not (name in others or is_bookkeeping(name))

@@ -1,4 +1,4 @@
-"""Which of a model's classes is clean air, and which way the others lie from it."""
+"""Which of a model's classes is clean air, and in which direction each smell moves the sensors."""
 
 import math
 
@@ -37,7 +37,7 @@ def clean_class(program: Program, rig: Rig | None) -> str | None:
 def smell_cones(program: Program, rig: Rig) -> dict[str, list[int]]:
     """For each smell, the directions over the rig's log-ratio channels in which the baseline may not move.
 
-    Ageing moves all sensors alike, so a cone reaches at most half-way to that direction.
+    Ageing moves all sensors equally and must be followed, so a cone spans at most half the angle to it.
     """
     channels = [each.name.casefold() for each in rig.readouts if each.is_log_ratio]
     cones, clean = {}, clean_class(program, rig)
@@ -58,7 +58,7 @@ def raises_resistance(program: Program) -> bool:
 
 
 def _log_ratios(program: Program) -> dict[str, dict[str, float]]:
-    """Each class's centre on the log ratios that the envelope watches, by their names in small letters."""
+    """Each class's centre on the log ratios that the envelope watches, by lower-case channel name."""
     envelope, centres = program.envelope, dict[str, dict[str, float]]()
     if envelope is None:
         return centres

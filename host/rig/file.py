@@ -1,7 +1,9 @@
 """nose.toml."""
 
+import re
 import tomllib
 from collections.abc import Mapping
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -10,9 +12,10 @@ from pydantic import ValidationError
 from fuzzynose.codegen.c.text import render
 from fuzzynose.errors import InputError
 from fuzzynose.files import write_atomic
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.circuit import starter_load_ohms
 from fuzzynose.rig.model import Rig
+from fuzzynose.rig.parts import PARTS, SOURCE_EXAMPLES
 from fuzzynose.rig.wiring import divider_for
 
 DEFAULT_PATH = Path("nose.toml")
@@ -73,7 +76,15 @@ def write_starter(path: Path, board: BoardSpec) -> None:
     spare = [pin for pin in board.digital if pin not in (*sensors.values(), *board.i2c)]
     heater = next(pin for pin in reversed(spare) if pin in board.pwm)
     spare = [pin for pin in spare if pin != heater] + list(sensors.values())[1:]
-    divider = divider_for(board.converter, supply_volts=5)
-    circuit = {"load": starter_load_ohms(bool(divider)), "divider": divider}
-    text = render("project/nose.toml.j2", board=board, sensors=sensors, spare=spare, heater=heater, **circuit)
+    purge, divider = spare.pop(1), divider_for(board.converter, supply_volts=5)
+    circuit = {"sensors": sensors, "load": starter_load_ohms(bool(divider)), "divider": divider}
+    parts = {"sources": SOURCE_EXAMPLES, "examples": _examples(board, analog[0], spare)}
+    text = render("project/nose.toml.j2", board=board, purge=purge, heater=heater, **circuit, **parts)
     write_atomic(path, text)
+
+
+def _examples(board: BoardSpec, analog_pin: str, spare: list[str]) -> list[str]:
+    """The multiplexer chooses its pins last, since it may take those of the sensors that move to it."""
+    free, fixed = cycle(spare), {"<analog>": analog_pin, "<sda>": board.i2c[0], "<scl>": board.i2c[1]}
+    texts = [part.starter for part in reversed(PARTS) if part.starter]
+    return [re.sub(r"<\w+>", lambda mark: fixed.get(mark[0]) or next(free), text) for text in texts][::-1]

@@ -2,38 +2,29 @@
 
 import re
 from dataclasses import dataclass
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import AfterValidator, Field, create_model, field_validator, model_validator
 
 from fuzzynose.codegen.channel import Name
-from fuzzynose.rig.boards import BOARDS, BoardSpec, Converter, board_named
-from fuzzynose.rig.sources import Source, normal_source
+from fuzzynose.rig.boards import BOARDS, board_named
+from fuzzynose.rig.boards.spec import BoardSpec, Converter
+from fuzzynose.rig.parts import PARTS, TABLES, part_for
+from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, Part, Table
+from fuzzynose.rig.parts.pin import AnalogPin
 from fuzzynose.rig.units import LOG_RATIO, OHM, Voltage
-from fuzzynose.rig.wiring import check_wiring
+from fuzzynose.rig.wiring import Claim, Pin, check_pins, divider_for, measured_mv
 from fuzzynose.schema import Frozen
 
 MAX_CHANNELS = 64
-ADS1115_STEP_MV = 0.1875  # on its widest range, 6.144 V
 
-_CLIMATE_UNITS = {"temperature": "degC", "humidity": "%RH"}
+Seconds = Annotated[float, Field(ge=1, le=3600)]
 
 
 def _check_library(library: str) -> str:
     if not re.fullmatch(r"\w[\w@/:.^~<>=+#&?% -]*", library, re.ASCII) or " #" in library:
         raise ValueError(f'{library!r} is not a PlatformIO library. Write "owner/name@^1.2.3" or a URL')
     return library
-
-
-def _check_sht3x_address(address: int) -> int:
-    if address not in (0x44, 0x45):
-        raise ValueError("should be 0x44, or 0x45 if its ADDR pin is high")
-    return address
-
-
-Pin = Annotated[str, AfterValidator(str.upper)]
-Ohms = Annotated[float, Field(ge=100, le=10_000_000)]
-Seconds = Annotated[float, Field(ge=1, le=3600)]
 
 
 @dataclass(frozen=True)
@@ -49,21 +40,15 @@ class Readout:
         return self.unit == LOG_RATIO
 
 
-class RigChannel(Frozen):
-    name: Name
-    source: Annotated[str, AfterValidator(normal_source)]
-    measure: str | None = None  # counts, millivolts, resistance, log-ratio, or a Voltage unit to convert to
-    load_ohms: Ohms | None = None
-    supply_volts: Annotated[float, Field(ge=0.1, le=24)] = 5.0
-    divider_ohms: tuple[Ohms, Ohms] | None = None  # from the sensor to the pin, and from the pin to ground
-    oversample: Annotated[int, Field(ge=1, le=64)] = 16
-    heater_cycle: bool = False
-    unit: Annotated[str, Field(pattern=r"^[^,;\[\]\x00-\x1f]{0,40}$")] = ""  # of a custom source
-    decimals: Annotated[int, Field(ge=0, le=6)] = 0  # likewise
+class RigChannel(ChannelTable):
+    @field_validator("source")
+    @classmethod
+    def _check_source(cls, source: str) -> str:
+        return source.upper() if part_for(source) is AnalogPin else source.lower()
 
     @model_validator(mode="after")
     def _check_measure(self) -> Self:
-        allowed = {"name", "source"}
+        allowed = {"name", "source", *self.part.channel_keys}
         if self.is_analog:
             allowed |= {"measure", "load_ohms", "supply_volts", "divider_ohms", "oversample", "heater_cycle"}
             named = self.measure in (None, "counts", "millivolts", "resistance", "log-ratio")
@@ -71,32 +56,21 @@ class RigChannel(Frozen):
                 raise ValueError('measure is one of "counts", "millivolts", "resistance" and "log-ratio"')
             if self.load_ohms is None and self.measure in ("resistance", "log-ratio"):
                 raise ValueError(f'measure = "{self.measure}" needs load_ohms, the resistor below the sensor')
-        elif self.kind is Source.CUSTOM:
-            allowed |= {"measure", "unit", "decimals"}
-            if self.measure is not None and (self.measure, self.unit) != ("log-ratio", OHM):
-                raise ValueError('the only measure for a custom source is "log-ratio", with unit = "ohm"')
+        elif self.part.quantity(self).unit == OHM and self.measure == "log-ratio":
+            allowed.add("measure")
+        elif self.measure is not None and ("measure" in allowed or self.part.quantity(self).unit == OHM):
+            raise ValueError(f'the only measure for source "{self.source}" is "log-ratio", of a value in ohm')
         if extra := sorted(self.model_dump(exclude_defaults=True).keys() - allowed):
             raise ValueError(f'{extra[0]} means nothing for source "{self.source}". Remove it')
         return self
 
     @property
-    def kind(self) -> Source:
-        return Source.PIN if self.source.isupper() else Source(self.source.partition(":")[0])
+    def part(self) -> type[Part]:
+        return part_for(self.source)
 
     @property
     def is_analog(self) -> bool:
-        return self.kind in (Source.PIN, Source.MUX, Source.ADS1115)
-
-    @property
-    def address(self) -> int:
-        """Of an ADS1115."""
-        return int(self.source.split(":")[1], 16)
-
-    @property
-    def input(self) -> int:
-        """Of an ADS1115 or the multiplexer; for a climate sensor, 0 is temperature and 1 humidity."""
-        last = self.source.rpartition(":")[2]
-        return list(_CLIMATE_UNITS).index(last) if last in _CLIMATE_UNITS else int(last)
+        return self.part.is_analog
 
     @property
     def division(self) -> float:
@@ -109,21 +83,6 @@ class RigChannel(Frozen):
         if self.load_ohms and self.divider_ohms:
             return 1 / (1 / self.load_ohms + 1 / sum(self.divider_ohms))
         return self.load_ohms
-
-
-class Multiplexer(Frozen):
-    """A CD74HC4067."""
-
-    signal: Pin
-    select: tuple[Pin, Pin, Pin, Pin]  # S0 to S3
-
-
-class Sht3x(Frozen):
-    address: Annotated[int, AfterValidator(_check_sht3x_address)] = 0x44
-
-
-class Dht22(Frozen):
-    pin: Pin
 
 
 class Purge(Frozen):
@@ -154,7 +113,7 @@ class Heater(Frozen):
         return round(255 * (self.low_volts / self.high_volts) ** 2)
 
 
-class Rig(Frozen):
+class _Basics(Frozen):
     format: Literal[1] = 1
     board: Annotated[str, AfterValidator(lambda name: board_named(name).name)]
     period_ms: Annotated[int, Field(ge=10, le=86_400_000)] = 1000
@@ -165,9 +124,21 @@ class Rig(Frozen):
     channels: Annotated[
         tuple[RigChannel, ...], Field(min_length=1, max_length=MAX_CHANNELS, validation_alias="channel")
     ]
-    multiplexer: Multiplexer | None = None
-    sht3x: Sht3x = Sht3x()
-    dht22: Dht22 | None = None
+
+
+def _table_field(table: type[Table]) -> Any:
+    needs_keys = any(field.is_required() for field in table.model_fields.values())
+    return (table | None, None) if needs_keys else (table, table())
+
+
+_PartTables = create_model(
+    "_PartTables", __base__=_Basics, **{key: _table_field(table) for key, table in TABLES.items()}
+)
+
+
+class Rig(_PartTables):
+    """Besides its own settings, it has each part's table under that table's key."""
+
     purge: Purge | None = None
     heater: Heater | None = None
 
@@ -175,7 +146,19 @@ class Rig(Frozen):
 
     @model_validator(mode="after")
     def _check_wiring(self) -> Self:
-        check_wiring(self)
+        self._check_distinct()
+        for part in self.parts:
+            part.check()
+        self._check_settings()
+        check_pins(self.hardware, self.claims, next((part.title for part in self.parts if part.i2c), None))
+        for channel in self.channels:
+            if channel.is_analog:
+                self._check_voltage(channel)
+        if self.sweep_ms > self.period_ms:
+            raise ValueError(
+                f"reading all channels takes about {self.sweep_ms:.0f} ms, but the period is "
+                f"{self.period_ms} ms. Lengthen the period, or lower oversample"
+            )
         return self
 
     @property
@@ -194,15 +177,35 @@ class Rig(Frozen):
     @property
     def bus_pins(self) -> tuple[str, ...]:
         """Those that I2C takes, or may: a custom sensor may be on it."""
-        return self.hardware.i2c if self.uses(Source.ADS1115, Source.SHT3X, Source.CUSTOM) else ()
+        return self.hardware.i2c if any(part.i2c or part.may_use_i2c for part in self.parts) else ()
 
-    def uses(self, *kinds: Source) -> bool:
-        return any(channel.kind in kinds for channel in self.channels)
+    @property
+    def parts(self) -> list[Part]:
+        """Those that its channels use, in the registry's order."""
+        return [part for part in map(self.wired, PARTS) if part.channels]
+
+    @property
+    def claims(self) -> list[Claim]:
+        """The pins of its tables, outputs and channels, less I2C's."""
+        claims = [claim for key in TABLES if (table := getattr(self, key)) for claim in table.claims()]
+        claims += [Claim("the purge output", self.purge.pin, "digital")] if self.purge else []
+        claims += [Claim("the heater output", self.heater.pin, "PWM")] if self.heater else []
+        on_pins = self.wired(AnalogPin).channels
+        return claims + [Claim(f'channel "{each.name}"', each.source, "analog") for each in on_pins]
+
+    @property
+    def sweep_ms(self) -> float:
+        return sum(self.wired(channel.part).read_ms(channel) for channel in self.channels)
+
+    def wired(self, part: type[Part]) -> Part:
+        settings = getattr(self, part.table.key) if part.table else None
+        return part(self.hardware, settings, [channel for channel in self.channels if channel.part is part])
+
+    def driver_args(self, channel: RigChannel) -> DriverArgs:
+        return self.wired(channel.part).driver_args(channel)
 
     def converter(self, channel: RigChannel) -> Converter:
-        """An ADS1115 shares the board's supply, and so its limit."""
-        own = self.hardware.converter
-        return Converter(ADS1115_STEP_MV, 8, 32767, own.most_mv) if channel.kind is Source.ADS1115 else own
+        return self.wired(channel.part).converter
 
     def voltage(self, channel: RigChannel, counts: bool) -> Voltage:
         """The unit of an analog channel's own counts or millivolts."""
@@ -215,9 +218,43 @@ class Rig(Frozen):
             return Readout(channel.name, LOG_RATIO, 3)
         if channel.measure == "resistance":
             return Readout(channel.name, OHM, 0)
-        if channel.kind is Source.CUSTOM:
-            return Readout(channel.name, channel.unit, channel.decimals)
         if not channel.is_analog:
-            return Readout(channel.name, list(_CLIMATE_UNITS.values())[channel.input], 2)
+            quantity = channel.part.quantity(channel)
+            return Readout(channel.name, quantity.unit, quantity.decimals)
         unit = Voltage.parse(channel.measure or "") or self.voltage(channel, channel.measure != "millivolts")
         return Readout(channel.name, str(unit), 0 if unit.count_mv else 1)
+
+    def _check_distinct(self) -> None:
+        names: set[str] = set()
+        sources: dict[str, str] = {}
+        for channel in self.channels:
+            name, source = channel.name, channel.source
+            if name.casefold() in names:
+                raise ValueError(f'two channels are named "{name}". Rename one')
+            if source in sources and not channel.part.source_may_repeat:
+                raise ValueError(f'channels "{sources[source]}" and "{name}" are both on {source}. Move one')
+            names.add(name.casefold())
+            sources[source] = name
+
+    def _check_settings(self) -> None:
+        cycled = [channel.name for channel in self.channels if channel.heater_cycle]
+        if cycled and not self.heater:
+            raise ValueError(f'channel "{cycled[0]}" needs a [heater] table that names its pins. Add one')
+        if self.native_usb and self.hardware.native_usb is None:
+            raise ValueError(f"the {self.hardware.title} has no native USB. Remove native_usb")
+        if self.heater and not cycled:
+            raise ValueError("no channel uses the [heater]. Add heater_cycle = true to the MQ-7's channel")
+        if self.heater and self.period_ms > 1000 * self.heater.low_s / 2:
+            raise ValueError("the period is too long to read the end of the heater's low phase. Shorten it")
+
+    def _check_voltage(self, channel: RigChannel) -> None:
+        converter = self.converter(channel)
+        most_mv, limit = converter.most_mv, "takes"
+        if channel.measure in ("resistance", "log-ratio") and measured_mv(converter) < most_mv:
+            most_mv, limit = measured_mv(converter), "measures"
+        if (reached_mv := 1000 * channel.supply_volts * channel.division) > most_mv + 1:
+            divider = list(divider_for(converter, channel.supply_volts) or ())
+            raise ValueError(
+                f'channel "{channel.name}" can put {reached_mv / 1000:.1f} V on its input, more than the '
+                f"{self.hardware.title} {limit}. Wire a divider, and write divider_ohms = {divider}"
+            )

@@ -11,7 +11,8 @@ from typing import Self
 
 from fuzzynose.errors import DeviceError
 from fuzzynose.project.image import sizes, symbol_address
-from fuzzynose.rig.boards import BOARDS, BoardSpec
+from fuzzynose.rig.boards import BOARDS
+from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.model import Rig
 from fuzzynose.sim import images, parts
 from fuzzynose.sim.parts import Fault, Stimulus, Tolerance
@@ -27,7 +28,7 @@ class SimulatedBoard:
     """Runs the project in a folder, as it now stands there. `target` is an AVR board's name, or "native".
 
     Opening `port` resets it. It ends with close(), or with this process. See pace() for `speed`.
-    With `bootloader`, an AVR takes uploads, is deaf for a second after a reset, and needs no project.
+    With `bootloader`, an AVR takes uploads, is silent for a second after a reset, and needs no project.
     """
 
     def __init__(
@@ -60,7 +61,7 @@ class SimulatedBoard:
             )
         threading.Thread(target=self._serve_sweeps, args=[ours], daemon=True).start()
         self.port = self._answer()
-        for command in (*parts.fitting_pins(self.board), *(parts.fitting(rig) if rig else ())):
+        for command in parts.fitting(self.board, rig):
             self._ask(command)
         self.pace(speed)
 
@@ -99,7 +100,7 @@ class SimulatedBoard:
         self._ask("reset 0")
 
     def power_cycle(self) -> None:
-        """Only flash and the store outlive it."""
+        """Only flash and the store keep their contents."""
         self._ask("reset 1")
 
     def cut_power_after(self, writes: int) -> None:
@@ -133,11 +134,11 @@ class SimulatedBoard:
         self._ask(f"sweeps {1_000_000 * self._wired().period_ms}")
 
     def play(self, rows: Sequence[Stimulus]) -> None:
-        """A row for each sweep, round and round, from the first again at every reset."""
+        """A row for each sweep, in a loop, from the first again at every reset."""
         self.feed(lambda sweep: rows[sweep % len(rows)])
 
     def fail(self, channel: str, fault: Fault) -> None:
-        """Break the chip that a channel is read through, or with Fault.NONE plug in a sound one."""
+        """Break the chip that a channel is read through, or with Fault.NONE replace it with a working one."""
         self._ask(parts.failing(self._wired(), channel, fault))
 
     def pin(self, name: str) -> int | None:
@@ -166,7 +167,7 @@ class SimulatedBoard:
         return self.board.ram_bytes - sizes(elf).ram_bytes - self.stack_bytes
 
     def _command(self, bootloader: bool) -> list[str | Path]:
-        bench = ["bench.c", "line.c", "parts.c", *sorted(path.name for path in SIM.glob("part_*.c"))]
+        bench: list[str | Path] = ["bench.c", "line.c", "parts.c", *sorted(SIM.glob("parts/*.c"))]
         if self.target == "native":
             assert self.image is not None
             return [

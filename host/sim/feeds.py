@@ -1,5 +1,6 @@
 """What a simulated board's sensors smell: a recording, or the modelled array."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -10,30 +11,35 @@ from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
 from fuzzynose.rig.circuit import millivolts_for, millivolts_for_ohms, readable_ohms
 from fuzzynose.rig.model import Rig, RigChannel
-from fuzzynose.rig.sources import Source
-from fuzzynose.rig.units import LOG_RATIO
+from fuzzynose.rig.units import LOG_RATIO, OHM
 from fuzzynose.sim.board import Feed
 from fuzzynose.sim.mox import SENSORS, MoxArray
 from fuzzynose.sim.parts import Stimulus
 
 
+def _gas_channels(rig: Rig) -> list[RigChannel]:
+    """The analog ones, and those of digital sensors that give a resistance."""
+    simulated = [channel for channel in rig.channels if channel.part.is_simulated]
+    return [each for each in simulated if each.is_analog or each.part.quantity(each).unit == OHM]
+
+
 def resistances(rig: Rig, kohm: ArrayLike) -> Stimulus:
-    """For the rig's analog channels in order. Past the last resistance, they repeat."""
-    channels = [channel for channel in rig.channels if channel.is_analog]
-    values = np.resize(np.asarray(kohm), len(channels))
+    """For the rig's gas sensors in order. Past the last resistance, they repeat."""
+    channels = _gas_channels(rig)
+    values = 1000 * np.resize(np.asarray(kohm), len(channels))
     return {
-        each.name: millivolts_for_ohms(each, 1000 * value)
-        for each, value in zip(channels, values, strict=True)
+        each.name: millivolts_for_ohms(each, ohms) if each.is_analog else ohms
+        for each, ohms in zip(channels, values, strict=True)
     }
 
 
 def array_for(rig: Rig, seed: int = 0) -> MoxArray:
     """Typical sensors, or ones of less resistance where the rig's circuit could not read those."""
-    channels = [channel for channel in rig.channels if channel.is_analog]
+    channels = _gas_channels(rig)
     units = np.ones(min(len(SENSORS), max(1, len(channels))))
     for number, channel in enumerate(channels):
         index = number % len(units)
-        half_of_most_kohm = readable_ohms(rig, channel)[1] / 2000
+        half_of_most_kohm = readable_ohms(rig, channel)[1] / 2000 if channel.is_analog else 0
         if half_of_most_kohm:
             units[index] = min(units[index], half_of_most_kohm / SENSORS[index].clean_kohm)
     return MoxArray(len(units), seed, units)
@@ -48,13 +54,13 @@ def reference_air(rig: Rig) -> Feed:
     """The air in which a played log ratio is zero."""
     return lambda _: {
         channel.name: _stimulus(rig, channel, 0.0, LOG_RATIO) or 0.0
-        for channel in rig.channels
-        if channel.is_analog and channel.measure == "log-ratio"
+        for channel in _gas_channels(rig)
+        if channel.measure == "log-ratio"
     }
 
 
 def playing(rig: Rig, dataset: Dataset) -> Feed:
-    """The rows in turn, round and round. A missing value is an unplugged sensor."""
+    """The rows in turn, in a loop. A missing value is an unplugged sensor."""
     wiring = wire_columns(rig, dataset.columns)
 
     def feed(sweep: int) -> Stimulus:
@@ -68,13 +74,11 @@ def playing(rig: Rig, dataset: Dataset) -> Feed:
 
 
 def wire_columns(rig: Rig, columns: Sequence[Column]) -> list[tuple[RigChannel, int]]:
-    """Each channel with its column: by name, or, if no name matches, the analog ones in order."""
+    """Each channel with its column: by name, or, if no name matches, the gas sensors in order."""
     indices = {column.name.casefold(): index for index, column in enumerate(columns)}
-    playable = [channel for channel in rig.channels if channel.kind is not Source.CUSTOM]
+    playable = [channel for channel in rig.channels if channel.part.is_simulated]
     wiring = [(each, indices[each.name.casefold()]) for each in playable if each.name.casefold() in indices]
-    wiring = wiring or list(
-        zip((each for each in playable if each.is_analog), range(len(columns)), strict=False)
-    )
+    wiring = wiring or list(zip(_gas_channels(rig), range(len(columns)), strict=False))
     for channel, index in wiring:
         if _stimulus(rig, channel, 1.0, columns[index].unit) is None:
             raise InputError(
@@ -89,6 +93,9 @@ def _stimulus(rig: Rig, channel: RigChannel, value: float, unit: str) -> float |
         return 0.0
     if channel.is_analog:
         return millivolts_for(rig, channel, value, unit)
-    own = rig.readout(channel).unit
-    change = conversion(unit or own, own)
+    own = channel.part.quantity(channel)
+    unit = unit or rig.readout(channel).unit
+    if (unit, own.unit) == (LOG_RATIO, OHM):
+        return own.typical * math.exp(min(value, 50))
+    change = conversion(unit, own.unit)
     return change and value * change[0] + change[1]

@@ -8,10 +8,8 @@ from fuzzynose.project import tools
 from fuzzynose.project.build import build
 from fuzzynose.project.sources import MODEL, NOSE
 from fuzzynose.project.toolchain import system_toolchain
-from fuzzynose.rig.boards import BoardSpec
+from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.sim.targets import BARE, MACHINES, SIM, to_hex
-
-_OPTIBOOT_ADDRESS, _MEGA_BOOTLOADER_ADDRESS = 0x7E00, 0x3E000
 
 
 def avr_image(project: Path, board: BoardSpec) -> Path:
@@ -21,16 +19,7 @@ def avr_image(project: Path, board: BoardSpec) -> Path:
 
 def native_image(project: Path, board: BoardSpec) -> Path:
     """A shared library for firmware/sim/native_cpu.c, whose converter is like that of `board`."""
-    converter = board.converter
-    most = converter.high if board.family == "avr" else converter.most_mv
-    flags = [
-        "-O1",
-        "-shared",
-        "-fPIC",
-        f"-I{SIM}",
-        f"-DANALOG_STEP_MV={converter.step_mv}",
-        f"-DANALOG_MOST={most}",
-    ]
+    flags = ["-O1", "-shared", "-fPIC", f"-I{SIM}", f"-DANALOG_STEP_MV={board.converter.step_mv}"]
     if platform.system() == "Darwin":  # its linker must be told that the simulator supplies what is missing
         flags += ["-undefined", "dynamic_lookup"]
     sources, includes, library = portable_sources(project)
@@ -61,15 +50,16 @@ def portable_sources(project: Path) -> tuple[Sequence[Path], list[str], Path]:
 
 def bootloader(board: BoardSpec) -> tuple[int, Path]:
     """Where the board starts, and the hex file of the system's Arduino core that goes there."""
-    folder = tools.arduino_avr_core() / "bootloaders"
-    if board.name == "mega":
-        return _MEGA_BOOTLOADER_ADDRESS, folder / "stk500v2" / "stk500boot_v2_mega2560.hex"
+    assert board.system_build
+    address = board.system_build.boot_address
+    source = tools.arduino_avr_core() / "bootloaders" / board.system_build.bootloader
+    if source.suffix == ".hex":
+        return address, source
 
     # Debian's build of Optiboot is too large for the boot section. Without its blinking it fits.
-    source = folder / "optiboot" / "optiboot.c"
-    flags = ["-mmcu=atmega328p", "-Os", "-fno-inline-small-functions", "-fno-split-wide-types", "-nostdlib"]
+    flags = [f"-mmcu={board.mcu}", "-Os", "-fno-inline-small-functions", "-fno-split-wide-types", "-nostdlib"]
     flags += ["-DF_CPU=16000000L", "-DBAUD_RATE=115200", "-DLED_START_FLASHES=0"]
-    flags += [f"-Wl,--relax,--section-start=.text={_OPTIBOOT_ADDRESS:#x},--section-start=.version=0x7ffe"]
+    flags += [f"-Wl,--relax,--section-start=.text={address:#x},--section-start=.version=0x7ffe"]
 
     def make(made: Path) -> None:
         tools.run(
@@ -77,4 +67,4 @@ def bootloader(board: BoardSpec) -> tuple[int, Path]:
         )
         to_hex(made / "optiboot.elf", made / "optiboot.hex")
 
-    return _OPTIBOOT_ADDRESS, tools.cached("optiboot", [source, *flags], make) / "optiboot.hex"
+    return address, tools.cached("optiboot", [source, *flags], make) / "optiboot.hex"

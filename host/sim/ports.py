@@ -18,8 +18,9 @@ from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.targets import MACHINES
 
 PREFIX = "sim:"
-AVR_TARGETS = tuple(name for name, board in BOARDS.items() if board.family == "avr")
+AVR_TARGETS = tuple(name for name, board in BOARDS.items() if board.family.runs_in_simavr)
 TARGETS = (*AVR_TARGETS, "native", *MACHINES)
+_ROOMY_BOARD = BOARDS["esp32"]  # whose memory limits apply to a target that is no board
 
 
 def best_target() -> str:
@@ -44,9 +45,9 @@ def simulated_target(port: str) -> str | None:
 
 
 def target_for(board: str | None, tell: Callable[[str], None]) -> str:
-    """The nearest that can be simulated with its sensors."""
+    """The board itself if it can be simulated, and otherwise "native"."""
     target = board or best_target()
-    if target != "native" and board_named(target).family != "avr":
+    if target != "native" and not board_named(target).family.runs_in_simavr:
         tell(f"There is no simulated {board_named(target).title}, so the firmware runs natively.")
         target = "native"
     simulated_target(PREFIX + target)
@@ -56,13 +57,13 @@ def target_for(board: str | None, tell: Callable[[str], None]) -> str:
 def plan_for(
     target: str, program: Program | None, rig: Rig | None, optimize: Optimize | None = None
 ) -> Firmware:
-    """Natively, the pins are those of the rig's board or else a Mega's, and the room is an ESP32's."""
+    """Natively, the pins are those of the rig's board or else a Mega's."""
     if target in MACHINES:
-        return plan_firmware(BOARDS["esp32"], program, None, optimize, replay_only=True)
+        return plan_firmware(_ROOMY_BOARD, program, None, optimize, replay_only=True)
     rig = rig and rig.model_copy(update={"lib_deps": ()})  # the user's own code is not built
     if target == "native":
         return plan_firmware(
-            rig.hardware if rig else BOARDS["mega"], program, rig, optimize, room=BOARDS["esp32"]
+            rig.hardware if rig else BOARDS["mega"], program, rig, optimize, room=_ROOMY_BOARD
         )
     return plan_firmware(BOARDS[target], program, rig, optimize)
 

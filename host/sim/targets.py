@@ -65,7 +65,7 @@ MACHINES = {
 }
 
 
-def host_program(name: str, sources: Sequence[str], flags: Sequence[str] = ()) -> Path:
+def host_program(name: str, sources: Sequence[str | Path], flags: Sequence[str] = ()) -> Path:
     """One of the simulators in firmware/sim, compiled on first use."""
     compiler = tools.host_compiler()
 
@@ -73,10 +73,10 @@ def host_program(name: str, sources: Sequence[str], flags: Sequence[str] = ()) -
         paths = [SIM / source for source in sources]
         tools.run([*compiler, "-O2", *paths, *flags, "-o", folder / name], "Compiling the simulator")
 
-    return tools.cached(name, [*compiler, *flags, *sorted(SIM.glob("*.[ch]"))], make) / name
+    return tools.cached(name, [*compiler, *flags, *sorted(SIM.rglob("*.[ch]"))], make) / name
 
 
-def simavr_program(name: str, sources: Sequence[str]) -> Path:
+def simavr_program(name: str, sources: Sequence[str | Path]) -> Path:
     return host_program(name, ["avr_chip.c", *sources], [f"-I{tools.simavr_headers()}", "-lsimavr", "-lm"])
 
 

@@ -11,6 +11,7 @@ import pytest
 import serial
 
 from fuzzynose.doctor.checkup import Checkup, examine
+from fuzzynose.doctor.survey import scan_bus
 from fuzzynose.link import greeting
 from fuzzynose.link.board import connect
 from fuzzynose.link.simulated import open_port
@@ -23,9 +24,9 @@ from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.feeds import resistances
 from fuzzynose.sim.mox import SENSORS, MoxArray
 from fuzzynose.sim.parts import OPEN, Fault, Tolerance
-from fuzzynose.sim.ports import plan_for
+from fuzzynose.sim.ports import plan_for, simulate
 from tests.support.devices import answering, device
-from tests.support.rigs import channel
+from tests.support.rigs import channel, rig_of
 from tests.support.tutorial import tutorial_model
 
 PARTS = [channel("ads", "ads1115:0x48:1", "log-ratio", load_ohms=47_000), channel("damp", "sht3x:humidity")]
@@ -68,7 +69,7 @@ def table(tmp_path_factory):
 
     @contextmanager
     def lay(rig, wired=None, target=None, program=None, **sensors):
-        target = target or ("native" if rig.hardware.family == "esp32" else rig.board)
+        target = target or (rig.board if rig.hardware.family.runs_in_simavr else "native")
         if (key := (rig, target, program is None)) not in projects:
             projects[key] = tmp_path_factory.mktemp("project")
             write_project(plan_for(target, program, rig), projects[key])
@@ -178,6 +179,14 @@ def test_parts_on_the_bus(table):
         result = nose.examine(moved)
     assert [each.fault for each in result.findings] == ["rig", "wrong address", "wrong address"]
     assert "0x45" in result.findings[1].advice and "0x49" in result.findings[2].advice
+
+
+def test_a_part_that_is_measuring_is_still_found_on_the_bus():
+    """At this period an SHT3x is measuring, and so does not answer, for three quarters of the time."""
+    rig = rig_of(channel("damp", "sht3x:humidity"), period_ms=21)
+    with simulate("uno", None, rig) as board, connect(board.port) as link:
+        board.set_tolerance(Tolerance.HIGH)
+        assert [scan_bus(link, rig) for _ in range(10)] == [[0x44]] * 10
 
 
 @pytest.mark.parametrize("period_ms", [1000, 10_000])

@@ -13,7 +13,7 @@ from fuzzynose import Model
 from fuzzynose.errors import InputError
 from fuzzynose.project.build import build
 from fuzzynose.project.plan import plan_firmware
-from fuzzynose.project.sources import PLATFORMS, write_project
+from fuzzynose.project.sources import write_project
 from fuzzynose.project.toolchain import system_toolchain
 from fuzzynose.rig.boards import BOARDS
 from fuzzynose.sim.board import SimulatedBoard
@@ -70,7 +70,7 @@ def test_an_error_in_the_users_code_is_shown(cli, here):
 def test_what_needs_the_registry_is_written_and_explained(cli, here):
     outcome = cli("build", "model.json", "--board", "esp32", "-o", "esp")
     assert (outcome.status, "Replay only" in outcome.err, "pio run" in outcome.err) == (1, True, True)
-    assert f"platform = {PLATFORMS['esp32']}" in (here / "esp" / "platformio.ini").read_text()
+    assert f"platform = {BOARDS['esp32'].family.platform}" in (here / "esp" / "platformio.ini").read_text()
     (here / "nose.toml").write_text('lib_deps = ["owner/Some Library@^2"]\n' + CUSTOM_RIG)
     outcome = cli("build", "model.json")
     assert (outcome.status, "lib_deps" in outcome.err) == (1, True)
@@ -174,7 +174,7 @@ def test_the_root_project_builds_its_example(tmp_path):
             own = settings[f"env:{board.name}"]
             assert (own["board"], settings[own["extends"]]["platform"]) == (
                 board.platformio_id,
-                PLATFORMS[board.family],
+                board.family.platform,
             )
 
 

@@ -38,7 +38,7 @@ def test_the_commented_examples_work_together(cli, tmp_path, board):
     cli("init", "--board", board, "--rig", path)
     text = re.sub(r"(?m)^# (?=\[|\w+ = )", "", path.read_text())
     path.write_text(re.sub(r'source = "\w+"', 'source = "mux:0"\nheater_cycle = true', text, count=1))
-    assert len(load_rig(path).channels) == 7
+    assert len(load_rig(path).channels) == text.count("\n[[channel]]") >= 7
 
 
 SHT = channel("t", "sht3x:temperature")

@@ -7,7 +7,6 @@ import pytest
 
 from fuzzynose.link.board import connect
 from fuzzynose.rig.circuit import millivolts_for_ohms
-from fuzzynose.rig.wiring import sweep_ms
 from fuzzynose.sim.parts import OPEN, Fault, Tolerance
 from fuzzynose.sim.ports import simulate
 from tests.support.rigs import DIVIDED, MOX, NO_VALUE, channel, rig_of, watch
@@ -124,7 +123,7 @@ def test_an_ads1115_calls_no_sensor_open(load_ohms):
 
 def test_slow_ads1115s_keep_to_the_shortest_period_that_a_rig_may_have():
     channels = [channel(f"c{i}", f"ads1115:{0x48 + i // 4:#x}:{i % 4}") for i in range(8)]
-    period_ms = math.ceil(sweep_ms(rig_of(*channels)))
+    period_ms = math.ceil(rig_of(*channels).sweep_ms)
     with watch("uno", rig_of(*channels, period_ms=period_ms)) as nose:
         nose.board.set_tolerance(Tolerance.HIGH)
         nose.lines(0.5)

@@ -16,7 +16,7 @@ _HEADINGS = ("channel", "source", "mV", "noise", "to bottom", "to top", "kOhm", 
 
 
 def command(port: Port = None, rig: RigPath = None, json: AsJson = False) -> None:
-    """Check the tools, the port, the board and its wiring, and say what to mend. Run it in clean air."""
+    """Check the tools, the port, the board and its wiring, and say what to fix. Run it in clean air."""
     from fuzzynose.doctor.checkup import check_up
 
     note("Examining. This takes about 15 s.")

@@ -6,12 +6,15 @@ import typer
 
 from fuzzynose.cli import options
 from fuzzynose.cli.output import note, print_json
+from fuzzynose.rig.boards import BOARDS
+
+_SIMULATED = ", ".join(name for name, board in BOARDS.items() if board.family.runs_in_simavr)
 
 
 def command(
     model: options.OptionalModelPath = None,
     board: Annotated[
-        str | None, typer.Option(help="uno, nano, mega or native. Default: the rig's, the model's, or uno.")
+        str | None, typer.Option(help=f"{_SIMULATED} or native. Default: the rig's, the model's, or uno.")
     ] = None,
     play: Annotated[
         list[Path] | None, typer.Option(metavar="DATA", help="Play these readings into the sensors' inputs.")

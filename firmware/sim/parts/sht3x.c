@@ -1,8 +1,12 @@
 /* Sensirion's SHT3x, with its single shots that do not stretch the clock.
  * STALLED never finishes one; GARBLED flips a bit of each word. */
-#include <math.h>
+#include "../parts.h"
 
-#include "parts.h"
+struct state {
+    uint64_t ready_ns;
+    uint8_t bytes[6];
+    bool busy;
+};
 
 static void put_word(uint8_t *bytes, double share)
 {
@@ -15,18 +19,20 @@ static void put_word(uint8_t *bytes, double share)
     bytes[2] = remainder;
 }
 
-/* It answers no header while it measures, and a read only once for each measurement. */
+/* It does not acknowledge its address while it measures, and each result can be read only once. */
 static bool start(part *self, bool reading)
 {
-    if (self->state.busy && (self->fault == STALLED || cpu_ns() < self->state.ready_ns)) return false;
+    struct state *state = self->state;
+    if (state->busy && (self->fault == STALLED || cpu_ns() < state->ready_ns)) return false;
     if (!reading) return true;
-    bool has_result = self->state.busy;
-    self->state.busy = false;
+    bool has_result = state->busy;
+    state->busy = false;
     return has_result;
 }
 
 static bool take(part *self, unsigned position, uint8_t byte)
 {
+    struct state *state = self->state;
     if (position == 0) return byte == 0x24;
     /* At each repeatability. The data sheet gives no least. */
     uint64_t duration_ns = 1e6 * (byte == 0x00   ? within(12.5, 12.5, 15.5)
@@ -34,20 +40,16 @@ static bool take(part *self, unsigned position, uint8_t byte)
                                   : byte == 0x16 ? within(2.5, 2.5, 4.5)
                                                  : 0);
     if (position > 1 || !duration_ns) return false;
-    put_word(self->state.bytes, (self->inputs[0] + 45) / 175);
-    put_word(self->state.bytes + 3, self->inputs[1] / 100);
-    self->state.ready_ns = cpu_ns() + duration_ns;
-    return self->state.busy = true;
+    put_word(state->bytes, (self->inputs[0].millivolts + 45) / 175);
+    put_word(state->bytes + 3, self->inputs[1].millivolts / 100);
+    state->ready_ns = cpu_ns() + duration_ns;
+    return state->busy = true;
 }
 
 static uint8_t give(part *self, unsigned position)
 {
-    return position < 6 ? self->state.bytes[position] ^ (self->fault == GARBLED && position % 3 == 1) : 0xFF;
+    struct state *state = self->state;
+    return position < 6 ? state->bytes[position] ^ (self->fault == GARBLED && position % 3 == 1) : 0xFF;
 }
 
-void sht3x_fit(part *self)
-{
-    self->start = start;
-    self->write = take;
-    self->read = give;
-}
+CHIP_MODEL("sht3x", sizeof(struct state), .start = start, .write = take, .read = give)
