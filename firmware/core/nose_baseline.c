@@ -13,14 +13,14 @@
 #define WINDOW_MS (WINDOW * STRIDE * RIG_PERIOD_MS)
 
 /* Thousandths of ln(Rs), as are the levels. */
-#define STILL 3       /* between a window's mean and that of its first half */
-#define CLOSE 3       /* not worth a write to the store */
-#define FAINT 30      /* no smell can be told from drift */
+#define STILL 3       /* steady air: a window's mean is this close to that of its first half */
+#define CLOSE 3       /* a smaller change is not worth a write to the store */
+#define FAINT 30      /* below this, a smell cannot be distinguished from drift */
 #define NEAR 100      /* as far as drift is followed when the model is unsure */
 #define DIRTY 200     /* more than a change of weather */
 #define FARTHEST 700  /* from the anchor: a factor of two */
 
-/* A level may move by a thousandth in each turn of 48 minutes, which is 3% a day, and by eight toward
+/* A level may move by a thousandth in each turn, a period of 48 minutes, which is 3% a day, and by eight toward
  * cleaner air. Each move is stored: two copies of 100,000 writes each last 18 years. The turns go by the
  * heaters' time, so that resets neither hasten nor stop them. The first is short, for boards that are
  * seldom on for long. */
@@ -32,7 +32,7 @@ typedef struct {
     int32_t sum;
     int16_t early;   /* the mean of the first half */
     uint16_t jitter; /* the sum of the changes from sample to sample */
-    int16_t last;    /* the latest sample; once the window is whole, its mean */
+    int16_t last;    /* the latest sample; once the window is full, its mean */
 } tally;
 
 baseline_level baseline_levels[NOSE_BASELINE_COUNT];

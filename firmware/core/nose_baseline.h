@@ -4,12 +4,12 @@
 
 #include "nose_config.h"
 
-/* What the model makes of a sample. With no model, all are UNSURE. */
+/* The model's opinion of a sample. With no model, all are UNSURE. */
 enum opinion { OPINION_CLEAN, OPINION_UNSURE, OPINION_DOUBT, OPINION_SMELL, OPINION_NONE_YET };
 
 #if NOSE_BASELINE_COUNT
 
-/* Thousandths of ln(Rs / ohm). The level that the user took, the anchor, is `level` less `moved`. */
+/* Thousandths of ln(Rs / ohm). The level that the user took, the anchor, is `level` minus `moved`. */
 typedef struct {
     int16_t level, moved;
 } baseline_level;
@@ -19,20 +19,20 @@ extern baseline_level baseline_levels[NOSE_BASELINE_COUNT];
 
 extern bool baseline_known, baseline_taking;
 
-/* The latest sample's enum air, and SAMPLE_MOVING if the latest whole window was. */
+/* The latest sample's enum air, and SAMPLE_MOVING if the latest full window was not steady. */
 extern uint8_t baseline_air;
 
 void baseline_load(void);
 
-/* Has the next window averaged into a new baseline, and `token` become baseline_token. Unless `force`d,
+/* Averages the next window into a new baseline, and then sets baseline_token to `token`. Unless `force`d,
  * the air must be still, and neither a smell nor dirtier. */
 void baseline_take(uint8_t token, bool force);
 extern uint8_t baseline_token;
 
-/* Takes the baseline off a sweep's values. */
+/* Subtracts the baseline from a sweep's values. */
 void baseline_apply(int32_t *values);
 
-/* Give it every sweep after that. Returns CAUSE_TAKING_BASELINE, CAUSE_BASELINE_REFUSED or CAUSE_NONE. */
+/* Call it for every sweep, after baseline_apply. Returns CAUSE_TAKING_BASELINE, CAUSE_BASELINE_REFUSED or CAUSE_NONE. */
 uint8_t baseline_watch(const int32_t *values, uint8_t opinion);
 
 #else

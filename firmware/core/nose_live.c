@@ -48,7 +48,7 @@ static uint8_t opinion(bool warm)
     return status == STATUS_UNKNOWN && !leans_to_a_smell() ? OPINION_UNSURE : OPINION_DOUBT;
 }
 
-/* The model goes on under the old baseline while a new one is taken, so that it can object. */
+/* The model runs on the old baseline while a new one is taken, so that it can detect a smell. */
 static uint8_t mind_baseline(bool warm)
 {
     uint8_t cause = baseline_watch(values, opinion(warm));
@@ -138,7 +138,7 @@ void live_poll(uint8_t mode)
     bool held = mode & MODE_HELD;
     uint32_t now = board_millis(), waited = now - sweep_ms;
     if (!held && !sweeping && waited >= RIG_PERIOD_MS) {
-        /* Keep the beat, but never hurry to make up for sweeps that were missed. */
+        /* Keep to the schedule, but skip sweeps that were missed. */
         sweep_ms = waited < 2ul * RIG_PERIOD_MS ? sweep_ms + RIG_PERIOD_MS : now;
         sweeping = true;
         sensors_start();

@@ -101,7 +101,7 @@ static void feed_granule(uint16_t word)
 #endif
 
 #if NOSE_TAKES_WIDTHS
-/* A row is each feature followed by its half-width. With no scores to fill, the function may cut corners. */
+/* A row is each feature followed by its half-width. With no scores to fill, the function may skip work. */
 static void feed_interval(uint16_t word)
 {
     static uint16_t half_widths[MODEL_FEATURE_COUNT];
@@ -161,7 +161,7 @@ void replay_feed(void)
     bool is_next = tag == next_tag;
     next_tag = (uint8_t)(next_tag + is_next);
 
-    /* The reply travels while the model runs. Only its last byte waits, since that lets the host send more. */
+    /* The reply is sent while the model runs. Only its last byte is held back, since that lets the host send more. */
     wire_open(kind, tag);
     wire_put_u8(next_tag);
     wire_put_crc();

@@ -1,4 +1,4 @@
-/* Runs the model on words from the host, and keeps a digest of all that it puts out. */
+/* Runs the model on words from the host, and keeps a digest of all its outputs. */
 #ifndef NOSE_REPLAY_H
 #define NOSE_REPLAY_H
 
@@ -14,7 +14,7 @@ extern struct replay_totals {
 void replay_begin(uint8_t tag, uint8_t pupil);
 
 /* Answers the request in wire_bytes, and feeds it to the model if its tag is the next one. A repeated
- * request is thus harmless, and a lost reply is made good by the next. */
+ * request is thus harmless, and the next reply replaces one that was lost. */
 void replay_feed(void);
 
 #endif

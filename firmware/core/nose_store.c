@@ -73,7 +73,7 @@ static uint32_t first_crc(uint8_t record, uint8_t labels)
     return crc_of(NOSE_FINGERPRINT, (uint16_t)(BOARD_STORE_BYTES - count), count);
 }
 
-/* The address of the newest sound copy, or 0. */
+/* The address of the newest valid copy, or 0. */
 static uint16_t newest_copy(uint8_t record)
 {
     uint16_t span = (uint16_t)(size_of(record) + OVERHEAD_BYTES), copy = first_copy(record), newest = 0;

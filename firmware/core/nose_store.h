@@ -1,4 +1,4 @@
-/* What outlives a power cut. Each record has two copies, and a save replaces the older one. */
+/* Persistent storage. Each record has two copies, and a save replaces the older one. */
 #ifndef NOSE_STORE_H
 #define NOSE_STORE_H
 
@@ -16,7 +16,7 @@ enum store_record { STORE_BASELINE = 1, STORE_LESSONS = 2 };
 /* The records that are waiting to be written, or being written. Leave their bytes alone until then. */
 extern uint8_t store_unsaved;
 
-/* Fills the record from its newest sound copy, and returns false if it has none. */
+/* Fills the record from its newest valid copy, and returns false if it has none. */
 bool store_load(uint8_t record);
 
 /* Writes one byte of the unsaved records. */

@@ -6,7 +6,7 @@
 
 #define WIRE_REQUEST_BYTES 62
 #define WIRE_CRC_START 0xFFFFFFFFu
-#define WIRE_CRC_RESIDUE 0xDEBB20E3u /* what any bytes followed by their own CRC come to */
+#define WIRE_CRC_RESIDUE 0xDEBB20E3u /* the CRC of any bytes followed by their own CRC */
 
 enum wire_event { WIRE_NOTHING, WIRE_REQUEST, WIRE_TYPED, WIRE_DAMAGED };
 
@@ -25,7 +25,7 @@ void wire_put_u32(uint32_t value);
 void wire_put_bytes(const void *bytes, uint16_t count);
 void wire_put_crc(void);
 void wire_put_end(void);
-void wire_close(void); /* is those two */
+void wire_close(void); /* calls the two above */
 
 uint32_t wire_crc(uint32_t crc, uint8_t byte);
 

@@ -29,7 +29,7 @@ void sensors_start(void);
 
 /* Does a short slice of work; call it on every pass of the loop. Returns true once for each sweep, when
  * all of values[RIG_CHANNEL_COUNT] are in place: each the channel's value in its unit times ten to the
- * power of its decimals, or SENSOR_FAILED. A log-ratio channel gives ln(Rs); the core takes off the baseline. */
+ * power of its decimals, or SENSOR_FAILED. A log-ratio channel gives ln(Rs); the core subtracts the baseline. */
 bool sensors_poll(int32_t *values);
 
 /* Turns the rig's values into the model's reading[MODEL_INPUT_COUNT]; SENSOR_FAILED becomes MODEL_FAILED. */

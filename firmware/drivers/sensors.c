@@ -70,7 +70,7 @@ static void count_heater_time(void)
     polled_ms = now;
 }
 
-/* Counts and millivolts may rest at zero for other reasons, so they show a lack of power only all together. */
+/* Counts and millivolts may rest at zero for other reasons, so they mean no power only if all are zero. */
 enum sign { SOME_LIVE = 1, SOME_AT_ZERO = 2, SOME_DEAD = 4 };
 
 static void note_power(const channel *now)
@@ -162,7 +162,7 @@ bool sensors_poll(int32_t *values)
 }
 
 #if RIG_INPUT_COUNT
-#define READING_FAILED (INT16_MIN + 1) /* MODEL_FAILED; a sound value saturates just above it */
+#define READING_FAILED (INT16_MIN + 1) /* MODEL_FAILED; a valid value saturates just above it */
 
 void sensors_to_reading(const int32_t *values, int16_t *reading)
 {

@@ -1,4 +1,4 @@
-"""What the voltages say of each analog channel's wiring, heater and load."""
+"""Diagnosing each analog channel's wiring, heater and load from its voltages."""
 
 import math
 from collections.abc import Iterator

@@ -1,4 +1,4 @@
-"""From a survey to all that is wrong with a rig."""
+"""Turning a survey into findings."""
 
 from collections import defaultdict
 from collections.abc import Iterator

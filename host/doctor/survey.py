@@ -90,9 +90,7 @@ def _unpack(board: Board, layout: str, reply: bytes) -> tuple[int, ...]:
     try:
         return struct.unpack(layout, reply)
     except struct.error as error:
-        raise DeviceError(
-            f"{board.name}: sent a reply that makes no sense. Run `fuzzynose flash`."
-        ) from error
+        raise DeviceError(f"{board.name}: sent a malformed reply. Run `fuzzynose flash`.") from error
 
 
 def _rig_of(board: Board) -> Rig | None:

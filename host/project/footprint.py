@@ -21,7 +21,7 @@ from fuzzynose.rig.model import Rig
 _ROOMY_FLASH_BYTES = 1 << 16  # with more, trees too large for a table fit as code, in either layout
 SPARE_RAM_BYTES = 512  # what a model that was sized for a board leaves free, at the deepest stack
 _LEAST_SPARE_RAM_BYTES = 96
-# For the estimate's error, and for other versions of the compiler. Code is harder to foresee than tables.
+# For the estimate's error, and for other versions of the compiler. Code is harder to estimate than tables.
 _MARGINS = {"size": 1.04, "speed": 1.10}
 _MOST_LESSONS, _BUDGETED_LESSONS = 8, 2
 

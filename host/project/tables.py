@@ -93,8 +93,8 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
         a, b = round(_ONE * load / voltage.load_ohms), round(256_000 * voltage.supply_volts * per_unit)
         if not (_ONE >> 6 <= a <= _ONE << 6 and b <= INT32_MAX):
             raise InputError(
-                f'Channel "{channel.name}" has a load of {load:.0f} ohm, too unlike that of "{readout.unit}" '
-                "to convert. Change the resistor, or record again on this rig."
+                f'Channel "{channel.name}" has a load of {load:.0f} ohm, too different from that of '
+                f'"{readout.unit}" to convert. Change the resistor, or record again on this rig.'
             )
         return Conversion(Formula.RELOADED, *limits, a, b)
     if readout.is_log_ratio:
@@ -103,7 +103,7 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
 
 
 def input_map(readout: Readout, wanted: Channel) -> InputMap:
-    """The twin of `wanted.scale.encode`, for a readout's integers."""
+    """The integer form of `wanted.scale.encode`, applied to a readout."""
     factor, offset = conversion(readout.unit, wanted.unit) or (1.0, 0.0)
     slope = _fraction(factor * wanted.scale.per_unit / 10**readout.decimals)
     if not 0 < slope <= INT16_MAX:

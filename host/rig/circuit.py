@@ -9,7 +9,7 @@ from fuzzynose.rig.wiring import divider_for
 
 ASSUMED_LOAD_OHMS = 10_000
 
-# A circuit serves a sensor if it leaves this much room around the resistance in clean air...
+# A circuit suits a sensor if it can read these multiples of its resistance in clean air...
 _DRIFT, _STRONG_SMELL = 1.5, 0.1
 _COARSEST_STEP = 0.02  # ...and a step of the converter there is at most this much of ln R
 _LOADS_OHMS = (1000, 2200, 4700, 10_000, 22_000, 47_000, 100_000, 220_000, 470_000, 1_000_000)
@@ -95,7 +95,7 @@ def _parallel(one: float, other: float) -> float:
 
 
 def millivolts_for(rig: Rig, channel: RigChannel, value: float, unit: str) -> float | None:
-    """What makes an analog channel read `value`; None if `unit` is none that it can have.
+    """What makes an analog channel read `value`; None if it cannot measure `unit`.
 
     No unit means the channel's own. A log-ratio is against a sensor with twice the resistance of its load.
     """

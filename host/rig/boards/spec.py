@@ -38,7 +38,7 @@ class Family:
 
 @dataclass(frozen=True)
 class SystemBuild:
-    """How the system's Arduino core builds and uploads for a board, as the official platform does."""
+    """How the system's AVR tools build and upload for a board, as the official platform does."""
 
     variant: str
     protocol: str
