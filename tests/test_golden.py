@@ -1,5 +1,7 @@
 """The C of four stored models, so that any change to the output shows in review.
 
+The files that are copied from templates/runtime are left out.
+
 To accept a change: FUZZYNOSE_UPDATE_GOLDEN=1 scripts/test tests/test_golden.py
 """
 
@@ -13,6 +15,7 @@ from fuzzynose import Model, __version__
 from fuzzynose.codegen.c.library import render_library
 
 TESTS = Path(__file__).parent
+RUNTIME = TESTS.parent / "templates" / "runtime"
 STORED = {
     "tree": "model-1-every-signal",
     "forest": "model-1-forest",
@@ -35,7 +38,7 @@ def rendered(name):
         f"{layout}/{Path(path).name}": text.replace(f"fuzzynose {__version__}", "fuzzynose VERSION")
         for layout, files in (("speed", speed), ("size", size))
         for path, text in files.items()
-        if path.startswith("src/")
+        if path.startswith("src/") and not (RUNTIME / Path(path).name.replace(name, "model", 1)).exists()
     }
 
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from importlib.resources import files
 
 from fuzzynose.codegen.c.step import StepPlan
 from fuzzynose.codegen.c.text import identifiers, render
@@ -15,7 +16,6 @@ _FILES = {
     "src/{name}.h": "library/header.h.j2",
     "src/{name}.c": "library/step.c.j2",
     "src/{name}_names.c": "library/names.c.j2",
-    "src/{name}_port.h": "library/port.h.j2",
     "src/{name}_classifier.c": "{kind}/classifier.c.j2",
     "library.json": "library/library.json.j2",
     "library.properties": "library/library.properties.j2",
@@ -75,10 +75,20 @@ def render_library(program: Program, name: str = "model", optimize: Optimize = "
         "statuses": list(Status),
         "causes": list(Cause),
     }
-    return {
+    library = {
         path.format(name=name): render(template.format(kind=classifier.kind), **context)
         for path, template in _FILES.items()
     }
+    banner = render("library/base.j2", **context)
+    included = re.findall(rf'^#include "{name}_(\w+\.h)"$', "".join(library.values()), re.MULTILINE)
+    return library | {f"src/{name}_{file}": banner + _runtime(file, name) for file in included}
+
+
+def _runtime(file: str, name: str) -> str:
+    """A file of plain C, which is written for a library named `model`, with `name` as its prefix instead."""
+    text = (files("fuzzynose.templates") / "runtime" / f"model_{file}").read_text(encoding="utf-8")
+    prefixes = {"model": name, "MODEL": name.upper()}
+    return re.sub(r"\b(model|MODEL)(?=_)", lambda match: prefixes[match[0]], text)
 
 
 def _is_valid(name: str) -> bool:

@@ -1,14 +1,21 @@
-"""Where each term's words lie in a prototype, and in a sample of the quick route."""
+"""Which routes a LAMDA model takes in C, and where each term's words lie in a prototype and in a sample.
+
+There are two routes to the same scores. The quick one has 16-bit positions and a loop for each formula.
+The general one reads a table of terms and has 32-bit positions, which taught classes need.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 import numpy as np
 
-from fuzzynose.codegen.lamda.arithmetic import Integers
-from fuzzynose.codegen.lamda.formulas import Formula, formula_of, sharpness_of
-from fuzzynose.codegen.lamda.terms import CategoryTerm, Term
+from fuzzynose.codegen.integers import Optimize
+from fuzzynose.codegen.lamda.adequacy import Connective
+from fuzzynose.codegen.lamda.arithmetic import ONE, Integers
+from fuzzynose.codegen.lamda.formulas import Formula, constants_of, formula_of, sharpness_of
+from fuzzynose.codegen.lamda.terms import CategoryTerm, NumericTerm, Term, takes_widths
+
+_MOST_UNROLLED = 16
 
 
 @dataclass(frozen=True)
@@ -35,10 +42,8 @@ class Slot:
     """A term in a sample."""
 
     placed: Placed
-    formula: Formula
     start: int  # the word that holds its position
-    companions: dict[str, int | None]  # the words that follow; None for one that comes with the sample
-    is_unrolled: bool  # its constants are in the code
+    companions: list[int | None]  # the words that follow; None for a half-width that comes with the sample
 
 
 class QuickRoute:
@@ -46,25 +51,74 @@ class QuickRoute:
         self.widths_given, self.sample_words = widths_given, 0
         self.slots: list[Slot] = []
         for placed in terms:
-            formula = formula_of(placed.term, widths_given)
-            is_unrolled = unrolls and formula == Formula.EQUAL_TRIANGLES
-            companions = {} if is_unrolled else self._companions(placed, formula)
-            self.slots.append(Slot(placed, formula, self.sample_words, companions, is_unrolled))
-            self.sample_words += 1 + len(companions)
+            self.slots.append(Slot(placed, self.sample_words, self._companions(placed, unrolls)))
+            self.sample_words += 1 + len(self.slots[-1].companions)
 
-    def _companions(self, placed: Placed, formula: Formula) -> dict[str, int | None]:
+    def _companions(self, placed: Placed, unrolls: bool) -> list[int | None]:
+        """In the order in which the formula's loop in model_lamda_quick.h takes them."""
         term = placed.term
         if isinstance(term, CategoryTerm):
-            return {"categories": len(term.codes)}
-        if formula == Formula.EQUAL_TRIANGLES:
-            return {"reach": 2 * term.width, "sharpness": placed.sharpness}
+            return [len(term.codes)]
         if placed.formula == Formula.EQUAL_TRIANGLES:  # whose prototypes hold no width
-            return {"width": None, "class_width": term.width}
+            if self.widths_given:
+                return [None, term.width]
+            return [] if unrolls else [2 * term.width, placed.sharpness]
         if term.is_interval:
-            return {"width": None if term.is_pair or self.widths_given else term.width}
-        return {}
+            return [None if term.is_pair or self.widths_given else term.width]
+        return []
 
-    @property
-    def runs(self) -> list[list[Slot]]:
-        """Neighbouring terms that one loop scores."""
-        return [list(run) for _, run in groupby(self.slots, lambda slot: slot.placed.formula)]
+
+@dataclass
+class LamdaLayout:
+    model_terms: Sequence[Term]
+    connective: Connective
+    exigency: int
+    lesson_slots: int
+    optimize: Optimize
+    quick: bool  # asks for the quick route, where the model allows it
+
+    def __post_init__(self) -> None:
+        numeric = [term for term in self.model_terms if isinstance(term, NumericTerm)]
+        self.has_pairs = any(term.is_pair for term in numeric)
+        self.is_wide = any((term.floor, term.ceiling) != (0, ONE) for term in numeric)
+        has_quick = self.quick and not self.is_wide
+        self.has_general = self.lesson_slots > 0 or not has_quick
+
+        self.terms: list[Placed] = []
+        self.codes: list[int] = []
+        self.counts = dict.fromkeys(Formula, 0)  # of terms
+        self.row_count, self.row_words = self.model_terms[0].row_count - (not self.lesson_slots), 0
+        for term in sorted(self.model_terms, key=lambda term: formula_of(term, False)):
+            formula = formula_of(term, False)
+            fields = self._fields(term, formula, has_quick)
+            self.terms.append(Placed(term, formula, fields, self.row_words, len(self.codes)))
+            self.counts[formula] += 1
+            self.row_words += self.terms[-1].words.shape[1]
+            self.codes += term.codes if isinstance(term, CategoryTerm) else ()
+
+        hurries = self.optimize == "speed" and self.connective == "minmax"
+        # Only a membership, not a cost, is compared at once. With a low exigency it rules no class out.
+        self.prunes = hurries and self.terms[-1].formula > Formula.GAUSSIAN and self.exigency > 32768
+        unrolls = hurries and len(self.terms) <= _MOST_UNROLLED
+        self.unrolled = [each for each in self.terms if unrolls and each.formula == Formula.EQUAL_TRIANGLES]
+        variants = (False, True) if takes_widths(self.model_terms) else (False,)
+        self.quick_routes = [QuickRoute(self.terms, given, unrolls) for given in variants if has_quick]
+
+    def _fields(self, term: Term, formula: Formula, has_quick: bool) -> dict[str, Integers]:
+        """The constants that the routes in use read, as 16-bit words."""
+        constants = constants_of(term)
+        if formula == Formula.QUALITATIVE:
+            return {"a share for each category": constants}
+        fields = {}
+        if formula != Formula.BINOMIAL or self.has_general:
+            fields["centre"] = constants[:, :1] & 0xFFFF
+        if self.is_wide:
+            fields["its high word"] = constants[:, :1] >> 16 & 0xFFFF
+        if formula == Formula.BINOMIAL and has_quick:
+            fields["least cost, rise"] = constants[:, 1:]
+        elif formula not in (Formula.BINOMIAL, Formula.EQUAL_TRIANGLES):
+            fields["sharpness" if formula == Formula.GAUSSIAN else "half-width"] = constants[:, 1:]
+        return fields
+
+    def uses(self, *formulas: Formula) -> bool:
+        return any(self.counts[formula] for formula in formulas)

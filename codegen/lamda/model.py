@@ -14,7 +14,7 @@ from fuzzynose.codegen.lamda.edges import edge_rows
 from fuzzynose.codegen.lamda.plan import LamdaPlan
 from fuzzynose.codegen.lamda.scoring import score_rows
 from fuzzynose.codegen.lamda.teaching import taught_term
-from fuzzynose.codegen.lamda.terms import NumericTerm, Term
+from fuzzynose.codegen.lamda.terms import NumericTerm, Term, takes_widths
 from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES, MAX_FEATURES
@@ -65,9 +65,7 @@ class Lamda(Classifier):
 
     @property
     def takes_widths(self) -> bool:
-        return any(
-            isinstance(each, NumericTerm) and each.is_interval and not each.is_pair for each in self.terms
-        )
+        return takes_widths(self.terms)
 
     def select(self, features: Sequence[int]) -> Self:
         numbers = {int(feature): number for number, feature in enumerate(features)}
@@ -90,9 +88,11 @@ class Lamda(Classifier):
         return edge_rows(self.terms, self.feature_count, rng)
 
     def plan(self, optimize: Optimize) -> LamdaPlan:
-        if optimize == "speed":
-            return LamdaPlan(self, optimize, quick=True)
-        return min((LamdaPlan(self, optimize, quick) for quick in (True, False)), key=lambda p: p.flash_bytes)
+        plans = [
+            LamdaPlan(self.terms, self.connective, self.exigency, self.lesson_slots, optimize, quick)
+            for quick in ((True,) if optimize == "speed" else (True, False))
+        ]
+        return min(plans, key=lambda plan: plan.flash_bytes)
 
     def own_checks(self, features: Int16Array) -> Iterator[Check]:
         """Half-widths of every order of magnitude: alike along some rows, and mixed along the rest."""

@@ -1,4 +1,4 @@
-"""The twin of templates/lamda: global adequacies, bit for bit."""
+"""The twin of templates/runtime/model_lamda_*.h: global adequacies, bit for bit."""
 
 from collections.abc import Sequence
 

@@ -39,6 +39,12 @@ class Axis(Frozen):
             raise ValueError("the anchor must be the first integer within the range")
         return self
 
+    @property
+    def last_inside(self) -> int:
+        """The greatest integer whose position is at most ONE."""
+        steps = (((ONE - self.origin + 1) << 16) - 32768 - 1) // self.gain
+        return min(self.anchor + steps, INT16_MAX)
+
     def stretch(self, steps: Integers) -> Integers:
         return np.asarray(np.minimum(steps * self.gain + 32768 >> 16, REACH - ONE))
 
@@ -155,3 +161,8 @@ class CategoryTerm(Frozen):
 
 
 Term = Annotated[NumericTerm | CategoryTerm, Field(discriminator="adequacy")]
+
+
+def takes_widths(terms: Sequence[Term]) -> bool:
+    """Whether any term can use a half-width that comes with the sample."""
+    return any(isinstance(term, NumericTerm) and term.is_interval and not term.is_pair for term in terms)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.trees.branches import NEAR_FEATURES, Branches, lay_out_branches
-from fuzzynose.codegen.trees.granules import BELL
 from fuzzynose.codegen.trees.table import AVR_ARRAY_BYTES, Table, pack
 from fuzzynose.codegen.trees.tree import Tree
 
@@ -30,7 +29,6 @@ class TreesPlan:
     flash_bytes: int
     stack_bytes: int
     verify_bytes: int = 0
-    bell: tuple[int, ...] = BELL
 
 
 def plan_trees(trees: Sequence[Tree], feature_count: int, class_count: int, optimize: Optimize) -> TreesPlan:

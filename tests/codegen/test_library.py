@@ -75,6 +75,14 @@ def test_identifiers_stay_distinct():
     assert [library_name(stem) for stem in ("My Nose", "3", "math")] == ["my_nose", "nose_3", "nose_math"]
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_the_runtime_takes_the_name_of_the_library(kind):
+    library = render_library(random_program(1, kind), "Kitchen", "size")
+    sources = {path: text for path, text in library.items() if path.startswith("src/")}
+    assert all(path.startswith("src/Kitchen") for path in sources)
+    assert "model_" not in "".join(sources.values()).lower()
+
+
 @pytest.mark.parametrize("compiler", COMPILERS)
 def test_several_models_link_into_one_program_without_a_warning(compiler, tmp_path):
     names = [f"{kind}{seed}" for seed in (1, 2) for kind in KINDS]

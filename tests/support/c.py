@@ -1,5 +1,6 @@
 """Builds a program's library with the host's compiler, under the sanitisers, and runs it."""
 
+import re
 import subprocess
 
 import numpy as np
@@ -59,6 +60,13 @@ def run_c(executable, words):
         env={"ASAN_OPTIONS": "detect_leaks=0"},
     )
     return np.frombuffer(done.stdout, np.uint16)
+
+
+def c_table(source, name):
+    """The integers in the initialiser of the array `name`."""
+    return [
+        int(value) for value in re.search(rf"{name}\[\] MODEL_FLASH = {{(.*?)}}", source, re.S)[1].split(",")
+    ]
 
 
 class HostLibrary:

@@ -145,7 +145,7 @@ class CLamda:
 
     def __init__(self, model, folder, optimize="speed", target="host"):
         self.model, self.target = model, target
-        main = "#define TAKES_WIDTHS\n" * model.plan(optimize).takes_widths + _MAIN
+        main = "#define TAKES_WIDTHS\n" * model.takes_widths + _MAIN
         if target == "host":
             self.executable = compile_c(program_around(model), folder, _HOST_PORT + main, optimize)
             return

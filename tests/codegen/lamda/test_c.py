@@ -1,15 +1,18 @@
 """The generated C against its Python twin, bit for bit."""
 
+import re
 import subprocess
+import sys
 
 import numpy as np
 import pytest
 
 from fuzzynose.codegen.c.library import render_library
+from fuzzynose.codegen.lamda import arithmetic, teaching
 from fuzzynose.errors import InputError
 from fuzzynose.files import write_folder
 from fuzzynose.project.tools import find
-from tests.support.c import WARNINGS
+from tests.support.c import WARNINGS, c_table
 from tests.support.lamda import (
     CLASSIFY,
     INTERVALS,
@@ -30,7 +33,7 @@ def assert_twins(model, rows, rng, folder, optimize, target="host"):
     probes = np.concatenate([rows, model.edge_cases(rng), wild])
     batches = [(CLASSIFY, probes), (SCORE, probes)]
     expected = [model.classify(probes), np.column_stack(model.score(probes))]
-    if model.plan(optimize).takes_widths:
+    if model.takes_widths:
         widths = rng.integers(0, 65536, probes.shape) >> rng.integers(0, 16, probes.shape)
         batches.append((INTERVALS, probes, widths))
         expected.append(np.column_stack(model.score(probes, half_widths=widths)))
@@ -109,18 +112,47 @@ def test_256_features(tmp_path):
 
 
 @pytest.mark.parametrize("connective", ["minmax", "probabilistic"])
-def test_no_warning_as_c99_or_cpp11_at_any_level(connective, tmp_path):
-    _, model, _, _ = draw(np.random.default_rng(5), KINDS, connective=connective)
-    write_folder(tmp_path, render_library(program_around(with_slots(model, 2))))
+@pytest.mark.parametrize(
+    ("kinds", "slots", "optimize"),
+    [(KINDS, 2, "speed"), (["triangular"] * 2, 0, "speed"), (["qualitative"], 1, "size"), (KINDS, 0, "size")],
+)
+def test_no_warning_as_c99_or_cpp11_at_any_level(connective, kinds, slots, optimize, tmp_path):
+    _, model, _, _ = draw(np.random.default_rng(5), kinds, connective=connective)
+    write_folder(tmp_path, render_library(program_around(with_slots(model, slots)), "model", optimize))
     avr = [find("avr-gcc"), "-mmcu=atmega328p"]
     for compiler in (
         ["g++", "-xc++", "-std=c++11", "-O2"],
+        [sys.executable, "-m", "ziglang", "cc", "-std=c99", "-O0"],
         [*avr, "-xc++", "-std=c++11", "-Os"],
         [*avr, "-std=c99", "-O0"],
         [*avr, "-std=c99", "-O2"],
         [find("avr-gcc"), "-mmcu=attiny85", "-std=c99", "-Os"],  # has no multiplier
     ):
         subprocess.run([*compiler, *WARNINGS, "-c", "src/model_classifier.c"], cwd=tmp_path, check=True)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-Os"])
+@pytest.mark.parametrize("slots", [0, 2])
+@pytest.mark.parametrize(
+    ("kind", "tables"), [("crisp", set()), ("gaussian", {"powers"}), ("triangular", {"overlaps"})]
+)
+def test_only_the_tables_in_use_take_flash(kind, tables, slots, level, tmp_path):
+    _, model, _, _ = draw(np.random.default_rng(5), [kind] * 2)
+    write_folder(tmp_path, render_library(program_around(with_slots(model, slots))))
+    command = [find("avr-gcc"), "-mmcu=atmega328p", "-std=c99", level, "-S", "-o-", "src/model_classifier.c"]
+    assembly = subprocess.check_output(command, cwd=tmp_path, text=True)
+    assert set(re.findall("powers|logarithms|overlaps", assembly)) == tables
+
+
+def test_the_runtime_has_the_constants_and_tables_of_python():
+    _, model, _, _ = draw(np.random.default_rng(5), KINDS, connective="probabilistic")
+    source = "".join(render_library(program_around(with_slots(model, 1))).values())
+    names = "ONE MAX_COST MAX_GAUSSIAN_COST MIN_WIDTH MAX_WIDTH MIN_RHO REACH TOP_RANK".split()  # noqa: SIM905
+    constants = {name: getattr(arithmetic, name) for name in names} | {"TRAINED_ROWS": teaching.TRAINED_ROWS}
+    for name, value in constants.items():
+        assert re.search(rf"#define MODEL_{name} (\d+)", source)[1] == str(value), name
+    for name in "powers", "logarithms", "overlaps":
+        assert c_table(source, name) == getattr(arithmetic, name.upper()).tolist()
 
 
 @pytest.mark.parametrize(

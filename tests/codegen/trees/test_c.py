@@ -9,12 +9,13 @@ from numpy.testing import assert_array_equal
 from fuzzynose import FGDTClassifier
 from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.integers import INT16_MAX, INT16_MIN, Scale
+from fuzzynose.codegen.trees.granules import BELL
 from fuzzynose.codegen.trees.model import Trees
 from fuzzynose.codegen.trees.table import AVR_ARRAY_BYTES
 from fuzzynose.codegen.trees.tree import Split, Tree
 from fuzzynose.estimators.trees.lowering import lower_trees
 from fuzzynose.files import write_folder
-from tests.support.c import WARNINGS
+from tests.support.c import WARNINGS, c_table
 from tests.support.trees import c_answers, program_around, python_answers, random_trees
 
 FULL, ADC = (INT16_MIN, INT16_MAX), (0, 1023)
@@ -83,6 +84,11 @@ def test_builds_as_cpp_without_optimisation(compiler, optimize, tmp_path):
     subprocess.run(
         [*compiler, "-std=c++11", *WARNINGS, "-xc++", "-c", source, "-o", tmp_path / "o"], check=True
     )
+
+
+def test_the_runtime_has_the_bell_of_python():
+    library = render_library(program_around(random_trees(0, *SHAPES["one leaf"])))
+    assert c_table(library["src/model_granules.h"], "model_bell") == list(BELL)
 
 
 def test_a_tree_of_70000_nodes(tmp_path):

@@ -17,11 +17,20 @@ static uint8_t forest_most_voted(const uint8_t *votes)
     return best;
 }
 
-/* A node asks whether a feature is below a threshold. Words are little-endian. It holds:
- *   a byte, twice the feature's index, and a word, the threshold;
- *   a link of one byte.
- * The subtree for "below" follows it. A link from 64 up says how many nodes that subtree takes.
- * A lower link is two nibbles, the classes above and below, where 3 means the next node. */
+/* The format of the nodes, which forest_walk.h describes. */
+typedef uint8_t forest_link;
+#define FOREST_IS_PACKED 0
+#define FOREST_IS_OFFSET 1
+#define FOREST_THRESHOLD_BASE 0
+#define FOREST_HAS_NIBBLES 1
+#define FOREST_FIRST_SKIP 64
+#define FOREST_SKIP_UNIT 4
+#define FOREST_FAR_LINK 15
+#define FOREST_FAR_BYTES 0
+#define FOREST_FAR_PADDING 0
+
+#include "forest_walk.h"
+
 static const uint8_t forest_nodes[40] FOREST_FLASH = {
     /* tree 0 */
     6, 176, 255, 48, 0, 237, 34, 33,
@@ -33,58 +42,9 @@ static const uint8_t forest_nodes[40] FOREST_FLASH = {
     8, 145, 2, 3, 4, 123, 252, 50, 0, 54, 35, 33,
 };
 
-/* Each reads from flash and moves on, which an AVR does in one instruction a byte. */
-#ifdef __AVR_HAVE_LPMX__
-#define FOREST_NEXT_U8(to, at) __asm__("lpm %0, Z+" : "=r"(to), "+z"(at))
-#define FOREST_NEXT_U16(to, at) __asm__("lpm %A0, Z+\n\tlpm %B0, Z+" : "=r"(to), "+z"(at))
-#else
-#define FOREST_NEXT_U8(to, at) (to = FOREST_READ_U8(at), at += 1)
-#define FOREST_NEXT_U16(to, at) (to = (uint16_t)(FOREST_READ_U8(at) | (unsigned)FOREST_READ_U8(at + 1) << 8), at += 2)
-#endif
-
-static uint8_t forest_walk(const int16_t *features, const uint8_t *at)
-{
-    for (;;) {
-        uint8_t feature;
-        uint16_t word;
-        uint8_t link;
-        FOREST_NEXT_U8(feature, at);
-        FOREST_NEXT_U16(word, at);
-        FOREST_NEXT_U8(link, at);
-        const int16_t threshold = (int16_t)word;
-        const int16_t value = *(const int16_t *)(const void *)((const uint8_t *)features + feature);
-
-        if (value < threshold) {
-            if (link >= 64) continue;
-            link &= 15;
-            if (link == FOREST_CLASS_COUNT) continue;
-            return link;
-        }
-        if (link >= 64) {
-            at += (uint8_t)(link - 64) * 4u;
-            continue;
-        }
-        if (link >= 16 * FOREST_CLASS_COUNT) continue;
-        return link >> 4;
-    }
-}
-
 static const uint16_t forest_roots[4] FOREST_FLASH = {
     0, 8, 16, 28
 };
-
-/* Whether `leader` wins however the other trees vote. `spare` is its votes less the trees that are left. */
-static uint8_t forest_is_safe(const uint8_t *votes, uint8_t leader, uint8_t spare)
-{
-    uint8_t rival = 0;
-    for (; rival < leader; rival++) {
-        if (*votes++ >= spare) return 0;
-    }
-    while (++rival < FOREST_CLASS_COUNT) {
-        if (*++votes > spare) return 0;
-    }
-    return 1;
-}
 
 /* Counts into `votes` and returns the winner; with `may_stop`, as soon as that is certain.
  * The trees are in order of their mean depth, the quickest first. */
@@ -134,44 +94,4 @@ static const forest_granules forest_granule_table[FOREST_FEATURE_COUNT] FOREST_F
     {-1609, 1230, 24657, 36519, 4, 21},
 };
 
-/* 255 exp(-u^2 / 2) at every eighth of a standard deviation. */
-static const uint8_t forest_bell[30] FOREST_FLASH = {
-    255, 253, 247, 238, 225, 210, 192, 174, 155, 135, 117, 99, 83, 68, 55, 44, 35, 27, 20, 15, 11,
-    8, 6, 4, 3, 2, 1, 1, 1, 0
-};
-
-static uint8_t forest_membership(const forest_granules *granules, uint16_t distance)
-{
-    const uint32_t parts =
-        ((uint32_t)distance * FOREST_READ_U16(&granules->gain)) >> FOREST_READ_U8(&granules->shift);
-    if (parts >= 29 * 32) return 0;
-
-    const uint8_t *step = &forest_bell[(uint16_t)parts / 32];
-    const uint8_t level = FOREST_READ_U8(step);
-    const uint8_t fall = (uint8_t)(level - FOREST_READ_U8(step + 1));
-    return (uint8_t)(level - (fall * ((uint8_t)parts % 32u) + 16u) / 32u);
-}
-
-void forest_granulate_feature(uint8_t feature, int16_t value, uint8_t *memberships)
-{
-    const forest_granules *granules = &forest_granule_table[feature];
-    const int16_t low = FOREST_READ_I16(&granules->low);
-    const int16_t high = FOREST_READ_I16(&granules->high);
-    const uint16_t mean = FOREST_READ_U16(&granules->mean);
-    const uint8_t zoom = FOREST_READ_U8(&granules->zoom);
-    const uint16_t clamped = (uint16_t)(value < low ? low : value > high ? high : value);
-    const uint16_t above_low = (uint16_t)((uint16_t)(clamped - (uint16_t)low) << zoom);
-    const uint16_t below_high = (uint16_t)((uint16_t)((uint16_t)high - clamped) << zoom);
-    const uint16_t from_mean = (uint16_t)(above_low > mean ? above_low - mean : mean - above_low);
-
-    memberships[0] = forest_membership(granules, above_low);
-    memberships[1] = forest_membership(granules, from_mean);
-    memberships[2] = forest_membership(granules, below_high);
-}
-
-void forest_granulate(const int16_t *features, uint8_t *memberships)
-{
-    for (unsigned feature = 0; feature < FOREST_FEATURE_COUNT; feature++) {
-        forest_granulate_feature((uint8_t)feature, features[feature], &memberships[3 * feature]);
-    }
-}
+#include "forest_granules.h"

@@ -153,44 +153,4 @@ static const forest_granules forest_granule_table[FOREST_FEATURE_COUNT] FOREST_F
     {-1609, 1230, 24657, 36519, 4, 21},
 };
 
-/* 255 exp(-u^2 / 2) at every eighth of a standard deviation. */
-static const uint8_t forest_bell[30] FOREST_FLASH = {
-    255, 253, 247, 238, 225, 210, 192, 174, 155, 135, 117, 99, 83, 68, 55, 44, 35, 27, 20, 15, 11,
-    8, 6, 4, 3, 2, 1, 1, 1, 0
-};
-
-static uint8_t forest_membership(const forest_granules *granules, uint16_t distance)
-{
-    const uint32_t parts =
-        ((uint32_t)distance * FOREST_READ_U16(&granules->gain)) >> FOREST_READ_U8(&granules->shift);
-    if (parts >= 29 * 32) return 0;
-
-    const uint8_t *step = &forest_bell[(uint16_t)parts / 32];
-    const uint8_t level = FOREST_READ_U8(step);
-    const uint8_t fall = (uint8_t)(level - FOREST_READ_U8(step + 1));
-    return (uint8_t)(level - (fall * ((uint8_t)parts % 32u) + 16u) / 32u);
-}
-
-void forest_granulate_feature(uint8_t feature, int16_t value, uint8_t *memberships)
-{
-    const forest_granules *granules = &forest_granule_table[feature];
-    const int16_t low = FOREST_READ_I16(&granules->low);
-    const int16_t high = FOREST_READ_I16(&granules->high);
-    const uint16_t mean = FOREST_READ_U16(&granules->mean);
-    const uint8_t zoom = FOREST_READ_U8(&granules->zoom);
-    const uint16_t clamped = (uint16_t)(value < low ? low : value > high ? high : value);
-    const uint16_t above_low = (uint16_t)((uint16_t)(clamped - (uint16_t)low) << zoom);
-    const uint16_t below_high = (uint16_t)((uint16_t)((uint16_t)high - clamped) << zoom);
-    const uint16_t from_mean = (uint16_t)(above_low > mean ? above_low - mean : mean - above_low);
-
-    memberships[0] = forest_membership(granules, above_low);
-    memberships[1] = forest_membership(granules, from_mean);
-    memberships[2] = forest_membership(granules, below_high);
-}
-
-void forest_granulate(const int16_t *features, uint8_t *memberships)
-{
-    for (unsigned feature = 0; feature < FOREST_FEATURE_COUNT; feature++) {
-        forest_granulate_feature((uint8_t)feature, features[feature], &memberships[3 * feature]);
-    }
-}
+#include "forest_granules.h"

@@ -68,9 +68,16 @@ uint8_t mixed_classify_intervals(const int16_t *features, const uint16_t *half_w
 
 #define MIXED_LESSON_SLOTS 0
 
-/* This build has no room for lessons. */
+/* What has been taught since the build. All zero is nothing; its bytes are the same on every target. */
 typedef struct {
-    uint16_t unused;
+    uint8_t label;
+    uint8_t rows; /* 0 in a free slot */
+    int16_t centre[MIXED_FEATURE_COUNT];
+    uint8_t fraction[4]; /* the mean is centre + (fraction - 128) / 256 */
+} mixed_lesson;
+
+typedef struct {
+    uint16_t unused; /* this build has no room for lessons */
 } mixed_lessons;
 
 /* The trained classes and the taught ones, which follow them. */

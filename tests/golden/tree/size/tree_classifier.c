@@ -4,11 +4,20 @@
 #include "tree.h"
 #include "tree_port.h"
 
-/* A node asks whether a feature is below a threshold. Words are little-endian. It holds:
- *   a byte, twice the feature's index, and a word, the threshold;
- *   a link of one byte.
- * The subtree for "below" follows it. A link from 64 up says how many nodes that subtree takes.
- * A lower link is two nibbles, the classes above and below, where 3 means the next node. */
+/* The format of the nodes, which tree_walk.h describes. */
+typedef uint8_t tree_link;
+#define TREE_IS_PACKED 0
+#define TREE_IS_OFFSET 1
+#define TREE_THRESHOLD_BASE 0
+#define TREE_HAS_NIBBLES 1
+#define TREE_FIRST_SKIP 64
+#define TREE_SKIP_UNIT 4
+#define TREE_FAR_LINK 15
+#define TREE_FAR_BYTES 0
+#define TREE_FAR_PADDING 0
+
+#include "tree_walk.h"
+
 static const uint8_t tree_nodes[120] TREE_FLASH = {
     6, 211, 7, 65, 6, 42, 6, 72, 14, 6, 0, 35, 14, 252, 255, 50, 12, 150, 38, 48, 12, 199, 38, 3,
     20, 190, 8, 3, 20, 112, 245, 48, 14, 1, 0, 49, 4, 190, 5, 1, 8, 150, 2, 35, 8, 97, 254, 50, 10,
@@ -17,42 +26,6 @@ static const uint8_t tree_nodes[120] TREE_FLASH = {
     2, 210, 255, 50, 12, 182, 39, 49, 10, 48, 0, 65, 20, 84, 157, 33, 12, 214, 39, 49, 18, 240, 49,
     18,
 };
-
-/* Each reads from flash and moves on, which an AVR does in one instruction a byte. */
-#ifdef __AVR_HAVE_LPMX__
-#define TREE_NEXT_U8(to, at) __asm__("lpm %0, Z+" : "=r"(to), "+z"(at))
-#define TREE_NEXT_U16(to, at) __asm__("lpm %A0, Z+\n\tlpm %B0, Z+" : "=r"(to), "+z"(at))
-#else
-#define TREE_NEXT_U8(to, at) (to = TREE_READ_U8(at), at += 1)
-#define TREE_NEXT_U16(to, at) (to = (uint16_t)(TREE_READ_U8(at) | (unsigned)TREE_READ_U8(at + 1) << 8), at += 2)
-#endif
-
-static uint8_t tree_walk(const int16_t *features, const uint8_t *at)
-{
-    for (;;) {
-        uint8_t feature;
-        uint16_t word;
-        uint8_t link;
-        TREE_NEXT_U8(feature, at);
-        TREE_NEXT_U16(word, at);
-        TREE_NEXT_U8(link, at);
-        const int16_t threshold = (int16_t)word;
-        const int16_t value = *(const int16_t *)(const void *)((const uint8_t *)features + feature);
-
-        if (value < threshold) {
-            if (link >= 64) continue;
-            link &= 15;
-            if (link == TREE_CLASS_COUNT) continue;
-            return link;
-        }
-        if (link >= 64) {
-            at += (uint8_t)(link - 64) * 4u;
-            continue;
-        }
-        if (link >= 16 * TREE_CLASS_COUNT) continue;
-        return link >> 4;
-    }
-}
 
 uint8_t tree_classify(const int16_t *features)
 {
@@ -91,44 +64,4 @@ static const tree_granules tree_granule_table[TREE_FEATURE_COUNT] TREE_FLASH = {
     {1117, 3166, 5712, 41968, 4, 18},
 };
 
-/* 255 exp(-u^2 / 2) at every eighth of a standard deviation. */
-static const uint8_t tree_bell[30] TREE_FLASH = {
-    255, 253, 247, 238, 225, 210, 192, 174, 155, 135, 117, 99, 83, 68, 55, 44, 35, 27, 20, 15, 11,
-    8, 6, 4, 3, 2, 1, 1, 1, 0
-};
-
-static uint8_t tree_membership(const tree_granules *granules, uint16_t distance)
-{
-    const uint32_t parts =
-        ((uint32_t)distance * TREE_READ_U16(&granules->gain)) >> TREE_READ_U8(&granules->shift);
-    if (parts >= 29 * 32) return 0;
-
-    const uint8_t *step = &tree_bell[(uint16_t)parts / 32];
-    const uint8_t level = TREE_READ_U8(step);
-    const uint8_t fall = (uint8_t)(level - TREE_READ_U8(step + 1));
-    return (uint8_t)(level - (fall * ((uint8_t)parts % 32u) + 16u) / 32u);
-}
-
-void tree_granulate_feature(uint8_t feature, int16_t value, uint8_t *memberships)
-{
-    const tree_granules *granules = &tree_granule_table[feature];
-    const int16_t low = TREE_READ_I16(&granules->low);
-    const int16_t high = TREE_READ_I16(&granules->high);
-    const uint16_t mean = TREE_READ_U16(&granules->mean);
-    const uint8_t zoom = TREE_READ_U8(&granules->zoom);
-    const uint16_t clamped = (uint16_t)(value < low ? low : value > high ? high : value);
-    const uint16_t above_low = (uint16_t)((uint16_t)(clamped - (uint16_t)low) << zoom);
-    const uint16_t below_high = (uint16_t)((uint16_t)((uint16_t)high - clamped) << zoom);
-    const uint16_t from_mean = (uint16_t)(above_low > mean ? above_low - mean : mean - above_low);
-
-    memberships[0] = tree_membership(granules, above_low);
-    memberships[1] = tree_membership(granules, from_mean);
-    memberships[2] = tree_membership(granules, below_high);
-}
-
-void tree_granulate(const int16_t *features, uint8_t *memberships)
-{
-    for (unsigned feature = 0; feature < TREE_FEATURE_COUNT; feature++) {
-        tree_granulate_feature((uint8_t)feature, features[feature], &memberships[3 * feature]);
-    }
-}
+#include "tree_granules.h"

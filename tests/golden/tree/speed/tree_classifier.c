@@ -112,44 +112,4 @@ static const tree_granules tree_granule_table[TREE_FEATURE_COUNT] TREE_FLASH = {
     {1117, 3166, 5712, 41968, 4, 18},
 };
 
-/* 255 exp(-u^2 / 2) at every eighth of a standard deviation. */
-static const uint8_t tree_bell[30] TREE_FLASH = {
-    255, 253, 247, 238, 225, 210, 192, 174, 155, 135, 117, 99, 83, 68, 55, 44, 35, 27, 20, 15, 11,
-    8, 6, 4, 3, 2, 1, 1, 1, 0
-};
-
-static uint8_t tree_membership(const tree_granules *granules, uint16_t distance)
-{
-    const uint32_t parts =
-        ((uint32_t)distance * TREE_READ_U16(&granules->gain)) >> TREE_READ_U8(&granules->shift);
-    if (parts >= 29 * 32) return 0;
-
-    const uint8_t *step = &tree_bell[(uint16_t)parts / 32];
-    const uint8_t level = TREE_READ_U8(step);
-    const uint8_t fall = (uint8_t)(level - TREE_READ_U8(step + 1));
-    return (uint8_t)(level - (fall * ((uint8_t)parts % 32u) + 16u) / 32u);
-}
-
-void tree_granulate_feature(uint8_t feature, int16_t value, uint8_t *memberships)
-{
-    const tree_granules *granules = &tree_granule_table[feature];
-    const int16_t low = TREE_READ_I16(&granules->low);
-    const int16_t high = TREE_READ_I16(&granules->high);
-    const uint16_t mean = TREE_READ_U16(&granules->mean);
-    const uint8_t zoom = TREE_READ_U8(&granules->zoom);
-    const uint16_t clamped = (uint16_t)(value < low ? low : value > high ? high : value);
-    const uint16_t above_low = (uint16_t)((uint16_t)(clamped - (uint16_t)low) << zoom);
-    const uint16_t below_high = (uint16_t)((uint16_t)((uint16_t)high - clamped) << zoom);
-    const uint16_t from_mean = (uint16_t)(above_low > mean ? above_low - mean : mean - above_low);
-
-    memberships[0] = tree_membership(granules, above_low);
-    memberships[1] = tree_membership(granules, from_mean);
-    memberships[2] = tree_membership(granules, below_high);
-}
-
-void tree_granulate(const int16_t *features, uint8_t *memberships)
-{
-    for (unsigned feature = 0; feature < TREE_FEATURE_COUNT; feature++) {
-        tree_granulate_feature((uint8_t)feature, features[feature], &memberships[3 * feature]);
-    }
-}
+#include "tree_granules.h"
