@@ -96,10 +96,10 @@ class LamdaLayout:
             self.row_words += self.terms[-1].words.shape[1]
             self.codes += term.codes if isinstance(term, CategoryTerm) else ()
 
-        hurries = self.optimize == "speed" and self.connective == "minmax"
-        # Only a membership, not a cost, is compared at once. With a low exigency it rules no class out.
-        self.prunes = hurries and self.terms[-1].formula > Formula.GAUSSIAN and self.exigency > 32768
-        unrolls = hurries and len(self.terms) <= _MOST_UNROLLED
+        is_fast_minmax = self.optimize == "speed" and self.connective == "minmax"
+        # Pruning looks at memberships, not costs. With a low exigency, one poor term rules no class out.
+        self.prunes = is_fast_minmax and self.terms[-1].formula > Formula.GAUSSIAN and self.exigency > 32768
+        unrolls = is_fast_minmax and len(self.terms) <= _MOST_UNROLLED
         self.unrolled = [each for each in self.terms if unrolls and each.formula == Formula.EQUAL_TRIANGLES]
         variants = (False, True) if takes_widths(self.model_terms) else (False,)
         self.quick_routes = [QuickRoute(self.terms, given, unrolls) for given in variants if has_quick]

@@ -1,67 +1,28 @@
-"""The constants and tables that templates/lamda writes for the C in templates/runtime."""
+"""A layout with its size, and the tables that templates/lamda writes for the C in templates/runtime."""
 
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from fuzzynose.codegen.lamda import footprint
-from fuzzynose.codegen.lamda.arithmetic import ONE, QUOTIENT_BITS, STRICTEST, Integers, exigency_costs
+from fuzzynose.codegen.lamda.arithmetic import ONE, QUOTIENT_BITS, Integers, exigency_costs
 from fuzzynose.codegen.lamda.layout import LamdaLayout, Placed
-from fuzzynose.codegen.lamda.terms import CategoryTerm, takes_widths
+from fuzzynose.codegen.lamda.terms import CategoryTerm
 
 _BANK_WORDS = 16383  # avr-gcc allows no larger array
-# The general route's table of terms: each field's bits and meaning.
-_TERM_FIELDS = {
-    "column": (16, "its first word in a prototype"),
-    "width": (16, "the half-width of a sample that brings none"),
-    "sharpness": (16, "of equal triangles"),
-    "below": (32, "how far positions reach under the training range"),
-    "above": (32, "and over it"),
-    "first_code": (16, "where its categories start among the codes"),
-    "code_count": (8, "how many it has"),
-    "formula": (8, "as numbered below"),
-}
-
-
-@dataclass(frozen=True)
-class TermField:
-    name: str
-    bits: int
-    meaning: str
-    values: list[int]  # one for each term
-
-    @property
-    def varies(self) -> bool:
-        return len(set(self.values)) > 1
 
 
 class LamdaPlan(LamdaLayout):
-    @property
-    def constants(self) -> dict[str, tuple[int | str, str]]:
-        """The value and meaning of each macro, by its name less the prefix."""
-        odds = -(-(1 << 32) // self.exigency) - 65536 if self.prunes else 0
-        costs = ", ".join(f"{cost}ul" for cost in exigency_costs(self.exigency))
-        return {
-            "EXIGENCY": (f"{self.exigency}u", f"{self.exigency / STRICTEST:.3g}"),
-            "EXIGENCY_COSTS": (costs, "of the exigency and of 1 - exigency"),
-            "EXIGENCY_ODDS": (f"{odds}u", "(1 - exigency) / exigency in 65536ths, rounded up, if it prunes"),
-            "PRUNES": (int(self.prunes), "a class is given up once it cannot win"),
-            "QUOTIENT_BITS": (QUOTIENT_BITS[self.connective], "the precision of a division"),
-            "FOR_SPEED": (int(self.optimize == "speed"), "helpers are inlined"),
-            "HAS_QUICK_ROUTE": (
-                int(bool(self.quick_routes)),
-                "16-bit positions, and a loop for each formula",
-            ),
-            "HAS_GENERAL_ROUTE": (int(self.has_general), "32-bit positions, and a table of terms"),
-            "HAS_PAIRS": (int(self.has_pairs), "some term has a feature for each end of its interval"),
-            "TAKES_WIDTHS": (int(takes_widths(self.model_terms)), "a sample may bring its own half-widths"),
-            "IS_WIDE": (int(self.is_wide), "centres may lie outside the training range, and take two words"),
-        }
-
-    @property
-    def bank_rows(self) -> int:
-        return max(1, _BANK_WORDS // self.row_words)
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self.flash_bytes = footprint.flash_bytes(self)
+        self.verify_bytes = footprint.intervals_bytes(self)
+        self.stack_bytes = footprint.stack_bytes(self)
+        self.quotient_bits = QUOTIENT_BITS[self.connective]
+        self.exigency_costs = exigency_costs(self.exigency)
+        # (1 - exigency) / exigency as a fraction of 65536, rounded up.
+        self.exigency_odds = -(-(1 << 32) // self.exigency) - 65536 if self.prunes else 0
+        self.bank_rows = max(1, _BANK_WORDS // self.row_words)
 
     @cached_property
     def banks(self) -> list[Integers]:
@@ -75,24 +36,12 @@ class LamdaPlan(LamdaLayout):
         return [(_axes(placed) * 2)[: 1 + self.has_pairs] for placed in self.terms]
 
     @cached_property
-    def term_fields(self) -> list[TermField]:
-        rows = [_term_row(placed) for placed in self.terms]
-        return [
-            TermField(name, bits, meaning, [row.get(name, 0) for row in rows])
-            for name, (bits, meaning) in _TERM_FIELDS.items()
-        ]
+    def term_rows(self) -> list[dict[str, int]]:
+        """The other fields of the general route's table. A term leaves out those that it does not use."""
+        return [_term_row(placed) for placed in self.terms]
 
-    @property
-    def flash_bytes(self) -> int:
-        return footprint.flash_bytes(self)
-
-    @property
-    def verify_bytes(self) -> int:
-        return footprint.intervals_bytes(self)
-
-    @property
-    def stack_bytes(self) -> int:
-        return footprint.stack_bytes(self)
+    def varies(self, field: str) -> bool:
+        return len({row.get(field, 0) for row in self.term_rows}) > 1
 
 
 def _axes(placed: Placed) -> list[tuple[int, ...]]:
@@ -102,7 +51,6 @@ def _axes(placed: Placed) -> list[tuple[int, ...]]:
 
 
 def _term_row(placed: Placed) -> dict[str, int]:
-    """The fields that the term uses; its others are 0."""
     term, row = placed.term, {"column": placed.column, "formula": placed.formula.value}
     if isinstance(term, CategoryTerm):
         return row | {"first_code": placed.first_code, "code_count": len(term.codes)}

@@ -1,13 +1,7 @@
 """The size layout: all the trees as one string of bytes, which a small loop walks.
 
-A node asks whether a feature is below a threshold. It holds a key, the feature and the threshold, and then a
-link. The subtree for "below" comes straight after it. A leaf takes no node: it is part of its parent's link.
-
-With few classes a leaf link is two nibbles, the verdicts above and below, where the class count means "read
-on". With more, it is the class below; or classes + the class below, with the class above in one more byte;
-or 2 x classes + 1 + the class above. Links from `first_skip` up say how far to skip to the subtree for
-"above". `far_link` says that the distance follows; it lies among the leaf links, so only the way out of the
-loop checks for it.
+templates/runtime/model_walk.h has the loop, and describes the format. A leaf takes no node: it is part of its
+parent's link. `far_link` lies among the leaf links, so only the way out of the loop checks for it.
 """
 
 from collections.abc import Sequence

@@ -35,12 +35,6 @@ MODEL_INLINE void model_join_deviation(model_joint *joint, uint32_t deviation)
     if (deviation > joint->most_deviation) joint->most_deviation = deviation;
 }
 
-/* Whether a membership under `needed` has been joined. */
-MODEL_INLINE bool model_falls_short(const model_joint *joint, uint16_t needed)
-{
-    return joint->least < needed;
-}
-
 static inline uint16_t model_gaussian_cost(uint32_t deviation)
 {
     if ((uint16_t)(deviation >> 16) >= 2048) return MODEL_MAX_COST;

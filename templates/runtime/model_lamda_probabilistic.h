@@ -41,9 +41,6 @@ MODEL_INLINE void model_join_deviation(model_joint *joint, uint32_t deviation)
     model_join_cost(joint, model_gaussian_cost(deviation));
 }
 
-/* No single membership rules a class out. */
-#define model_falls_short(joint, needed) false
-
 static inline model_rank model_rank_of(model_joint joint)
 {
     bool gains = joint.gain < joint.loss;

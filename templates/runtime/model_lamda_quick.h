@@ -46,6 +46,17 @@ MODEL_INLINE uint16_t model_distance(uint16_t one, uint16_t other)
 #define MODEL_REPEAT(count) for (uint16_t left = (count); (count) != 0 && left; left--)
 #endif
 
+/* The loop for an adequacy of the distance and two half-widths: the sample's and the prototype's. */
+#define MODEL_JOIN_INTERVALS(count, adequacy) \
+    MODEL_REPEAT(count) { \
+        uint16_t position = model_take(&sample), width = model_take(&sample); \
+        uint16_t centre = model_next(&word), class_width = model_next(&word); \
+        if (position == MODEL_NOWHERE) continue; \
+        uint16_t membership = adequacy(model_distance(position, centre), width, class_width); \
+        if (membership < needed) return 0; \
+        model_join(&joint, membership); \
+    }
+
 /* One turn of the loop over equal triangles, with its constants in the code. */
 MODEL_INLINE void model_join_triangles(
     model_joint *joint, const uint16_t **sample, const uint16_t **word, uint16_t reach, uint16_t sharpness)
@@ -55,9 +66,10 @@ MODEL_INLINE void model_join_triangles(
     model_join(joint, model_equal_triangles(model_distance(position, centre), reach, sharpness));
 }
 
+/* Only the min-max connective is unrolled, so the joint has a least membership. */
 #define MODEL_JOIN_OR_GIVE_UP(reach, sharpness) \
     model_join_triangles(&joint, &sample, &word, reach, sharpness); \
-    if (model_falls_short(&joint, needed)) return 0;
+    if (joint.least < needed) return 0;
 
 /* Ranks the prototype at `word`. Gives up, with 0, at a membership under `needed`. */
 MODEL_INLINE model_rank model_rank_quickly(const uint16_t *sample, const uint16_t *word, uint16_t needed, bool widths_given)
@@ -75,22 +87,8 @@ MODEL_INLINE model_rank model_rank_quickly(const uint16_t *sample, const uint16_
         if (position == MODEL_NOWHERE) continue;
         model_join_deviation(&joint, (uint32_t)model_distance(position, centre) * sharpness);
     }
-    MODEL_REPEAT(MODEL_CRISP_TERMS) {
-        uint16_t position = model_take(&sample), width = model_take(&sample);
-        uint16_t centre = model_next(&word), class_width = model_next(&word);
-        if (position == MODEL_NOWHERE) continue;
-        uint16_t membership = model_crisp(model_distance(position, centre), width, class_width);
-        if (membership < needed) return 0;
-        model_join(&joint, membership);
-    }
-    MODEL_REPEAT(MODEL_TRIANGULAR_TERMS) {
-        uint16_t position = model_take(&sample), width = model_take(&sample);
-        uint16_t centre = model_next(&word), class_width = model_next(&word);
-        if (position == MODEL_NOWHERE) continue;
-        uint16_t membership = model_triangular(model_distance(position, centre), width, class_width);
-        if (membership < needed) return 0;
-        model_join(&joint, membership);
-    }
+    MODEL_JOIN_INTERVALS(MODEL_CRISP_TERMS, model_crisp)
+    MODEL_JOIN_INTERVALS(MODEL_TRIANGULAR_TERMS, model_triangular)
     if (MODEL_UNROLLS && !widths_given) {
         MODEL_EACH_UNROLLED(MODEL_JOIN_OR_GIVE_UP)
     } else MODEL_REPEAT(MODEL_EQUAL_TRIANGLES_TERMS) {

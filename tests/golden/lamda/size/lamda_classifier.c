@@ -15,15 +15,15 @@
 
 #define LAMDA_EXIGENCY 52428u /* 0.8 */
 #define LAMDA_EXIGENCY_COSTS 1319ul, 9510ul /* of the exigency and of 1 - exigency */
-#define LAMDA_EXIGENCY_ODDS 0u /* (1 - exigency) / exigency in 65536ths, rounded up, if it prunes */
-#define LAMDA_PRUNES 0 /* a class is given up once it cannot win */
+#define LAMDA_EXIGENCY_ODDS 0u /* (1 - exigency) / exigency in 65536ths, if it prunes */
+#define LAMDA_PRUNES 0 /* whether a class is given up once it cannot win */
 #define LAMDA_QUOTIENT_BITS 11 /* the precision of a division */
-#define LAMDA_FOR_SPEED 0 /* helpers are inlined */
+#define LAMDA_FOR_SPEED 0 /* whether helpers are inlined */
 #define LAMDA_HAS_QUICK_ROUTE 1 /* 16-bit positions, and a loop for each formula */
 #define LAMDA_HAS_GENERAL_ROUTE 0 /* 32-bit positions, and a table of terms */
-#define LAMDA_HAS_PAIRS 0 /* some term has a feature for each end of its interval */
-#define LAMDA_TAKES_WIDTHS 1 /* a sample may bring its own half-widths */
-#define LAMDA_IS_WIDE 0 /* centres may lie outside the training range, and take two words */
+#define LAMDA_HAS_PAIRS 0 /* whether a term has a feature for each end of its interval */
+#define LAMDA_TAKES_WIDTHS 1 /* whether a sample may bring its own half-widths */
+#define LAMDA_IS_WIDE 0 /* whether centres take two words, to reach outside the training range */
 
 /* A row for each class. Its words:
  *    0  mean2(mq3): triangular; centre

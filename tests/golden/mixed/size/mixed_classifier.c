@@ -15,15 +15,15 @@
 
 #define MIXED_EXIGENCY 52428u /* 0.8 */
 #define MIXED_EXIGENCY_COSTS 1319ul, 9510ul /* of the exigency and of 1 - exigency */
-#define MIXED_EXIGENCY_ODDS 0u /* (1 - exigency) / exigency in 65536ths, rounded up, if it prunes */
-#define MIXED_PRUNES 0 /* a class is given up once it cannot win */
+#define MIXED_EXIGENCY_ODDS 0u /* (1 - exigency) / exigency in 65536ths, if it prunes */
+#define MIXED_PRUNES 0 /* whether a class is given up once it cannot win */
 #define MIXED_QUOTIENT_BITS 14 /* the precision of a division */
-#define MIXED_FOR_SPEED 0 /* helpers are inlined */
+#define MIXED_FOR_SPEED 0 /* whether helpers are inlined */
 #define MIXED_HAS_QUICK_ROUTE 0 /* 16-bit positions, and a loop for each formula */
 #define MIXED_HAS_GENERAL_ROUTE 1 /* 32-bit positions, and a table of terms */
-#define MIXED_HAS_PAIRS 0 /* some term has a feature for each end of its interval */
-#define MIXED_TAKES_WIDTHS 1 /* a sample may bring its own half-widths */
-#define MIXED_IS_WIDE 0 /* centres may lie outside the training range, and take two words */
+#define MIXED_HAS_PAIRS 0 /* whether a term has a feature for each end of its interval */
+#define MIXED_TAKES_WIDTHS 1 /* whether a sample may bring its own half-widths */
+#define MIXED_IS_WIDE 0 /* whether centres take two words, to reach outside the training range */
 
 /* A row for each class, then the pooled one from which a taught class starts. Its words:
  *    0  mq0: binomial; centre
