@@ -8,6 +8,7 @@ from typing import Any, ClassVar, Protocol, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from fuzzynose.codegen.costs import Usage
 from fuzzynose.codegen.integers import Int16Array, Optimize
 from fuzzynose.codegen.lessons import Lessons
 from fuzzynose.schema import Frozen
@@ -17,16 +18,12 @@ class Plan(Protocol):
     """A classifier laid out for C: what `templates/<kind>/` reads as `plan`."""
 
     @property
-    def flash_bytes(self) -> int:
-        """Estimated AVR flash of everything that a user's program links from the classifier."""
+    def usage(self) -> Usage:
+        """All that a user's program links from the classifier, and the stack of its deepest function."""
 
     @property
-    def verify_bytes(self) -> int:
-        """And of what only our firmware links, so that `verify` can reach it."""
-
-    @property
-    def stack_bytes(self) -> int:
-        """Estimated AVR stack of its deepest function."""
+    def verify_usage(self) -> Usage:
+        """What only our firmware links, so that `verify` can reach it."""
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A program as an Arduino and PlatformIO library."""
 
 import re
-from dataclasses import dataclass
 from importlib.resources import files
 
 from fuzzynose.codegen.c.step import StepPlan
 from fuzzynose.codegen.c.text import identifiers, render
+from fuzzynose.codegen.costs import Footprint, Usage
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.codegen.verdict import Cause, Status
@@ -30,20 +30,13 @@ _TAKEN_NAMES = frozenset(
 )
 
 
-@dataclass(frozen=True)
-class Estimate:
-    """What the library adds to an AVR firmware, in bytes."""
-
-    flash_bytes: int
-    state_bytes: int  # of NAME_state, less any lessons
-    stack_bytes: int
+def library_usage(program: Program, optimize: Optimize) -> Usage:
+    return StepPlan(program).usage + program.classifier.plan(optimize).usage
 
 
-def estimate(program: Program, optimize: Optimize) -> Estimate:
-    step, plan = StepPlan(program), program.classifier.plan(optimize)
-    return Estimate(
-        step.flash_bytes + plan.flash_bytes, step.state_bytes, step.stack_bytes + plan.stack_bytes
-    )
+def estimate(program: Program, optimize: Optimize) -> Footprint:
+    """What the library adds to an AVR firmware. Its RAM is NAME_state, less any lessons."""
+    return Footprint.of(library_usage(program, optimize))
 
 
 def library_name(text: str) -> str:

@@ -7,7 +7,7 @@ from typing import get_args
 
 from fuzzynose.codegen.c.text import identifiers
 from fuzzynose.codegen.channel import Channel
-from fuzzynose.codegen.costs import Usage, flash_bytes
+from fuzzynose.codegen.costs import Usage
 from fuzzynose.codegen.interpreter import bounds_of
 from fuzzynose.codegen.logarithm import LOG_TABLE
 from fuzzynose.codegen.program import Program
@@ -81,9 +81,13 @@ class StepPlan:
         envelope = len(self.watched) * (4 * (len(program.classes) + program.may_miss) + 2)
         runs = sum(map(len, self.batches.values()))
         tables = names + 12 * len(program.inputs) + envelope + 3 * len(program.confidence.margins) + 4 * runs
+        words = 2 * len(program.inputs) + len(self.placed) + len(program.classes) + 1
+        unsmoothed_scores = 2 * len(program.classes) * bool(program.smoothing)
         usage = Counter(
             {
-                "tables": tables,
+                "flash": tables,
+                "ram": 2 * words + sum(array.bytes_each * count for array, count in self.cells.items()),
+                "stack": 40 + unsmoothed_scores + max(signal.stack_bytes for signal in program.signals),
                 "step": 1,
                 "step with missing inputs": program.may_miss,
                 "step masked input": sum(len(each.inputs) for each in self.masked),
@@ -99,21 +103,6 @@ class StepPlan:
         usage.update(f"signal {group[0].signal.routine} routine" for group in self.routines)
         usage.update(f"signal {each.signal.op} call" for each in self.calls)
         return usage
-
-    @property
-    def flash_bytes(self) -> int:
-        return flash_bytes(self.usage)
-
-    @property
-    def state_bytes(self) -> int:
-        program = self._program
-        words = 2 * len(program.inputs) + len(self.placed) + len(program.classes) + 1
-        return 2 * words + sum(array.bytes_each * count for array, count in self.cells.items())
-
-    @property
-    def stack_bytes(self) -> int:
-        unsmoothed_scores = 2 * len(self._program.classes) * bool(self._program.smoothing)
-        return 40 + unsmoothed_scores + max(signal.stack_bytes for signal in self._program.signals)
 
     @staticmethod
     def runs(signals: Iterable[Placed]) -> list[list[Placed]]:

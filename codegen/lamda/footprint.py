@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from fuzzynose.codegen.costs import Usage
 from fuzzynose.codegen.lamda.arithmetic import LOGARITHMS, OVERLAPS, POWERS, STRICTEST
 from fuzzynose.codegen.lamda.formulas import Formula
 from fuzzynose.codegen.lamda.layout import LamdaLayout
@@ -11,67 +12,23 @@ _COSTS = Formula.BINOMIAL, Formula.GAUSSIAN
 _TRIANGLES = Formula.TRIANGULAR, Formula.EQUAL_TRIANGLES
 _INTERVALS = Formula.CRISP, *_TRIANGLES
 
-# Bytes of each part: a least-squares fit to avr-gcc 5.4, -Os -flto, over 300 random models.
-_PART_BYTES = {
-    "category": 32,
-    "companion": 12,
-    "crisp": 153,
-    "far frame": 76,
-    "gaussian": 224,
-    "general": 350,
-    "general binomial": 393,
-    "general crisp": 52,
-    "general equal_triangles": 210,
-    "general extremes": 188,
-    "general numbers": 441,
-    "general pairs": 212,
-    "general product": 161,
-    "general qualitative": 164,
-    "general triangular": 114,
-    "given widths": 18,
-    "inlined position": 120,
-    "inlined powers": 26,
-    "lessons": 639,
-    "logarithm": 180,
-    "overlap": 262,
-    "position": 44,
-    "product": 50,
-    "pruning": 100,
-    "quick": 253,
-    "quick binomial": 192,
-    "quick crisp": 40,
-    "quick equal_triangles": 111,
-    "quick extremes": 153,
-    "quick gaussian": 89,
-    "quick numbers": 81,
-    "quick pairs": 85,
-    "quick product": 87,
-    "quick qualitative": 142,
-    "quick triangular": 140,
-    "second product": 55,
-    "span": 5,
-    "taught numbers": 664,
-    "taught pairs": 115,
-    "term loops": 139,
-    "unrolled": 134,
-    "wide": 105,
-}
+
+def usage_of(layout: LamdaLayout) -> Usage:
+    pieces = {f"lamda {name}": count for name, count in _code_pieces(layout).items()}
+    return Usage({"flash": _table_bytes(layout), "stack": _stack_bytes(layout), **pieces})
 
 
-def flash_bytes(layout: LamdaLayout) -> int:
-    counts = code_parts(layout)
-    return table_bytes(layout) + sum(size * counts[part] for part, size in _PART_BYTES.items())
-
-
-def intervals_bytes(layout: LamdaLayout) -> int:
+def intervals_usage(layout: LamdaLayout) -> Usage:
     """What a call to NAME_classify_intervals adds: on the quick route, a second copy of it."""
-    if len(layout.quick_routes) < 2:
-        return 0
-    term_bytes = 115 if layout.optimize == "speed" else 70
-    return 400 + len(layout.terms) * term_bytes + 800 * layout.uses(Formula.EQUAL_TRIANGLES)
+    pieces = {
+        "lamda intervals": 1,
+        f"lamda intervals term for {layout.optimize}": len(layout.terms),
+        "lamda intervals equal_triangles": layout.uses(Formula.EQUAL_TRIANGLES),
+    }
+    return Usage(pieces if len(layout.quick_routes) > 1 else {})
 
 
-def table_bytes(layout: LamdaLayout) -> int:
+def _table_bytes(layout: LamdaLayout) -> int:
     words = layout.row_count * layout.row_words + len(layout.codes) + layout.uses(*_TRIANGLES) * len(OVERLAPS)
     words += (layout.uses(*_COSTS) or layout.connective == "probabilistic") * len(POWERS)
     words += _has_logarithms(layout) * len(LOGARITHMS)
@@ -81,7 +38,7 @@ def table_bytes(layout: LamdaLayout) -> int:
     return 2 * words + layout.has_general * term_bytes * len(layout.terms)
 
 
-def code_parts(layout: LamdaLayout) -> Counter[str]:
+def _code_pieces(layout: LamdaLayout) -> Counter[str]:
     formulas = [formula for formula in Formula if layout.uses(formula)]
     has_numbers, is_teachable = formulas != [Formula.QUALITATIVE], layout.lesson_slots > 0
     is_product, inlines = layout.connective == "probabilistic", layout.optimize == "speed"
@@ -114,8 +71,8 @@ def code_parts(layout: LamdaLayout) -> Counter[str]:
     return parts
 
 
-def stack_bytes(layout: LamdaLayout) -> int:
-    """With a margin over the deepest call in those same models."""
+def _stack_bytes(layout: LamdaLayout) -> int:
+    """With a margin over the deepest call that was measured in random models."""
     quick = 80 + 2 * layout.quick_routes[0].sample_words if layout.quick_routes else 0
     return max(quick, layout.has_general * (150 + (4 + 2 * layout.uses(*_INTERVALS)) * len(layout.terms)))
 

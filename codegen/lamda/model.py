@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from pydantic import Field, model_validator
 
 from fuzzynose.codegen.classifier import Check, Classifier
+from fuzzynose.codegen.costs import Footprint
 from fuzzynose.codegen.integers import FULL_SCORE, Int16Array, Optimize, UInt8, UInt16
 from fuzzynose.codegen.lamda.adequacy import Connective
 from fuzzynose.codegen.lamda.edges import edge_rows
@@ -92,7 +93,7 @@ class Lamda(Classifier):
             LamdaPlan(self.terms, self.connective, self.exigency, self.lesson_slots, optimize, quick)
             for quick in ((True,) if optimize == "speed" else (True, False))
         ]
-        return min(plans, key=lambda plan: plan.flash_bytes)
+        return min(plans, key=lambda plan: Footprint.of(plan.usage).flash_bytes)
 
     def own_checks(self, features: Int16Array) -> Iterator[Check]:
         """Half-widths of every order of magnitude: alike along some rows, and mixed along the rest."""

@@ -15,9 +15,7 @@ _BANK_WORDS = 16383  # avr-gcc allows no larger array
 class LamdaPlan(LamdaLayout):
     def __post_init__(self) -> None:
         super().__post_init__()
-        self.flash_bytes = footprint.flash_bytes(self)
-        self.verify_bytes = footprint.intervals_bytes(self)
-        self.stack_bytes = footprint.stack_bytes(self)
+        self.usage, self.verify_usage = footprint.usage_of(self), footprint.intervals_usage(self)
         self.quotient_bits = QUOTIENT_BITS[self.connective]
         self.exigency_costs = exigency_costs(self.exigency)
         # (1 - exigency) / exigency as a fraction of 65536, rounded up.

@@ -34,7 +34,7 @@ class Line(NamedTuple):
 @dataclass(frozen=True)
 class Branches:
     lines: list[Line]
-    flash_bytes: int
+    flash_bytes: int  # by counting the AVR instructions that each line becomes
 
     @property
     def variables(self) -> list[str]:

@@ -1,4 +1,4 @@
-"""The portable core's sources for one model and rig, and the room that it takes."""
+"""The portable core's sources for one model and rig."""
 
 import json
 import zlib
@@ -8,12 +8,10 @@ from fuzzynose.codegen.c.text import render
 from fuzzynose.codegen.program import Program
 from fuzzynose.limits import LABEL_BYTES
 from fuzzynose.rig.clean_air import clean_class, raises_resistance, smell_cones
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.model import Readout, Rig
 
 _STORE_BYTES, _COPY_OVERHEAD_BYTES = 1024, 7
 _STORED_SLOTS = 8  # part of the stored format
-_STACK_BYTES = 76
 _SHOWS_UNIT, _LOG_RATIO = 0x40, 0x80  # in a channel's first byte
 
 
@@ -46,32 +44,6 @@ def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
         channels=[(_form(each), each.name, each.unit) for each in readouts],
     )
     return dict(sorted(sources.items()))
-
-
-def core_footprint(program: Program | None, rig: Rig | None) -> Footprint:
-    """What the core adds to an AVR firmware, less the model's state. Fitted to avr-gcc 5.4 at -Os -flto."""
-    readouts = rig.readouts if rig else ()
-    baselines, teaches = sum(each.is_log_ratio for each in readouts), bool(program and program.lesson_slots)
-    names = [*program.classes, *(each.name for each in program.inputs)] if program else [""]
-    cones = len(smell_cones(program, rig)) if program and rig else 0
-    widths = len(program.features) if program and program.classifier.takes_widths else 0
-    parts = [
-        (True, 975, 89),
-        (program, 1130, 28 + 2 * len(program.inputs) if program else 0),
-        (rig, 1600, 21 + 4 * len(readouts)),
-        (program and rig, 430, -11),
-        (baselines or teaches, 560, 11),
-        (baselines, 1610, 14 + 14 * baselines),
-        (cones, 230 + 2 * baselines * cones, 0),
-        (widths, 250, 2 * widths),
-        (teaches, 440, 5),
-    ]
-    text = sum(len((each.name + each.unit).encode()) + 3 for each in readouts)
-    return Footprint(
-        flash_bytes=text + sum(flash for is_used, flash, _ in parts if is_used),
-        ram_bytes=sum(ram for is_used, _, ram in parts if is_used),
-        stack_bytes=_STACK_BYTES + max(len(name.encode()) for name in names),
-    )
 
 
 def most_lesson_slots(slot_bytes: int, rig: Rig | None) -> int:

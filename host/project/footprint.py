@@ -7,15 +7,15 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from fuzzynose.codegen.c.library import estimate
+from fuzzynose.codegen.costs import Footprint
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.limits import MAX_CLASSES
-from fuzzynose.project.core import core_footprint, most_lesson_slots
-from fuzzynose.project.tables import Formula, conversion_of
+from fuzzynose.project.core import most_lesson_slots
+from fuzzynose.project.usage import firmware_usage
 from fuzzynose.rig.adapt import sensors_for
 from fuzzynose.rig.boards.spec import BoardSpec
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.model import Rig
 
 _ROOMY_FLASH_BYTES = 1 << 16  # with more, trees too large for a table fit as code, in either layout
@@ -24,16 +24,6 @@ _LEAST_SPARE_RAM_BYTES = 96
 # For the estimate's error, and for other versions of the compiler. Code is harder to estimate than tables.
 _MARGINS = {"size": 1.04, "speed": 1.10}
 _MOST_LESSONS, _BUDGETED_LESSONS = 8, 2
-
-_SWEEP = Footprint(440, 15, 0)
-_SWEEP_STACK_BYTES = 20
-_INPUTS = Footprint(200, 0, 0)
-_WARM_UP = Footprint(470, 7, 0)
-_I2C = Footprint(600, 0, 0)
-_HEATER = Footprint(430, 6, 0)
-_OUTPUTS = Footprint(310, 0, 0)
-_LOGARITHM = Footprint(400, 0, 0)
-_CHANNEL_BYTES, _INPUT_BYTES, _HELD_BYTES, _RAW_BYTES = 28, 23, 8, 4
 
 
 @dataclass(frozen=True)
@@ -53,15 +43,7 @@ class Layout:
 def footprint(
     board: BoardSpec, rig: Rig | None, program: Program | None, optimize: Optimize = "size"
 ) -> Footprint:
-    """With no rig, of firmware that only replays. The user's own code comes on top."""
-    library = Footprint(0, 0, 0)
-    if program:
-        size, room = estimate(program, optimize), program.classifier.no_lessons
-        flash = size.flash_bytes + program.classifier.plan(optimize).verify_bytes
-        library = Footprint(flash, size.state_bytes + (len(room.to_bytes()) if room else 0), size.stack_bytes)
-    if rig:  # the drivers and the model never run at once
-        library = library._replace(stack_bytes=max(library.stack_bytes, _SWEEP_STACK_BYTES))
-    return _total(_around_model(board, rig, program), library)
+    return Footprint.of(firmware_usage(board, rig, program, optimize))
 
 
 def room_for_model(board: BoardSpec, rig: Rig | None, program: Program) -> tuple[int, int]:
@@ -79,7 +61,7 @@ def room_for_model(board: BoardSpec, rig: Rig | None, program: Program) -> tuple
         + library.flash_bytes
     )
     ram = board.ram_bytes - SPARE_RAM_BYTES - whole.ram_bytes - whole.stack_bytes
-    return flash, ram + library.state_bytes + library.stack_bytes
+    return flash, ram + library.ram_bytes + library.stack_bytes
 
 
 def best_layout(program: Program, board: BoardSpec, rig: Rig | None = None) -> Optimize:
@@ -134,31 +116,3 @@ def _most_slots(rig: Rig | None, program: Program) -> int:
     room = program.classifier.no_lessons
     storable = most_lesson_slots(room.slot_bytes, rig) if room else 0
     return max(0, min(_MOST_LESSONS, MAX_CLASSES - len(program.classes), storable))
-
-
-def _around_model(board: BoardSpec, rig: Rig | None, program: Program | None) -> Footprint:
-    base = _total(board.base_size, core_footprint(program, rig))
-    if rig is None:
-        return base
-    formulas = {conversion_of(rig, channel).formula for channel in rig.channels}
-    heated = sum(channel.heater_cycle for channel in rig.channels)
-    has_i2c = any(part.i2c for part in rig.parts) or not program
-    has_own_pins = any(part.settings and list(part.settings.claims()) for part in rig.parts)
-    tables = _CHANNEL_BYTES * len(rig.channels) + _INPUT_BYTES * len(program.inputs if program else ())
-    parts = [
-        (program, _INPUTS),
-        (rig.warm_up_s, _WARM_UP),
-        (has_i2c, _I2C),
-        (rig.heater, _HEATER),
-        (has_i2c or rig.purge or rig.heater or has_own_pins, _OUTPUTS),
-        (formulas & {Formula.LOG_RATIO, Formula.LOG_OF_OHMS}, _LOGARITHM),
-        *((True, part.size) for part in rig.parts),
-    ]
-    if not program:  # for `doctor`
-        parts.append((True, Footprint(len(rig.description.encode()), _RAW_BYTES * len(rig.channels), 0)))
-    used = (part for is_used, part in parts if is_used)
-    return _total(base, _SWEEP, Footprint(tables, _HELD_BYTES * heated, 0), *used)
-
-
-def _total(*parts: Footprint) -> Footprint:
-    return Footprint(*map(sum, zip(*parts, strict=True)))

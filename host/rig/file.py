@@ -78,12 +78,12 @@ def write_starter(path: Path, board: BoardSpec) -> None:
     spare = [pin for pin in spare if pin != heater] + list(sensors.values())[1:]
     purge, divider = spare.pop(1), divider_for(board.converter, supply_volts=5)
     circuit = {"sensors": sensors, "load": starter_load_ohms(bool(divider)), "divider": divider}
-    parts = {"sources": SOURCE_EXAMPLES, "examples": _examples(board, analog[0], spare)}
+    parts = {"sources": SOURCE_EXAMPLES, "examples": part_examples(board, analog[0], spare)}
     text = render("project/nose.toml.j2", board=board, purge=purge, heater=heater, **circuit, **parts)
     write_atomic(path, text)
 
 
-def _examples(board: BoardSpec, analog_pin: str, spare: list[str]) -> list[str]:
+def part_examples(board: BoardSpec, analog_pin: str, spare: list[str]) -> list[str]:
     """The multiplexer chooses its pins last, since it may take those of the sensors that move to it."""
     free, fixed = cycle(spare), {"<analog>": analog_pin, "<sda>": board.i2c[0], "<scl>": board.i2c[1]}
     texts = [part.starter for part in reversed(PARTS) if part.starter]

@@ -7,6 +7,7 @@ from functools import partial
 from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.c.step import StepPlan
 from fuzzynose.codegen.classifier import Classifier
+from fuzzynose.codegen.costs import Footprint
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import InputError
 from fuzzynose.project.footprint import room_for_model
@@ -30,7 +31,7 @@ class Sized:
 
     def with_smoothing(self, shift: int) -> "Sized":
         program = self.program.model_copy(update={"smoothing": shift})
-        added = StepPlan(program).flash_bytes - StepPlan(self.program).flash_bytes
+        added = Footprint.of(StepPlan(program).usage - StepPlan(self.program).usage).flash_bytes
         return Sized(replace(self.candidate, smoothing=shift), program, self.flash_bytes + added)
 
 
@@ -71,7 +72,7 @@ class Budget:
     def _excess(self, program: Program) -> float:
         """The ratio of the memory needed to that available, for flash or RAM, whichever is higher."""
         settings, size = self._settings, estimate(program, "size")
-        needs = (size.flash_bytes + _CALIBRATION_BYTES, size.state_bytes + size.stack_bytes)
+        needs = (size.flash_bytes + _CALIBRATION_BYTES, size.ram_bytes + size.stack_bytes)
         room = [settings.flash_bytes or math.inf, settings.ram_bytes or math.inf]
         if self.board:
             flash, ram = room_for_model(board_named(self.board), settings.rig, program)

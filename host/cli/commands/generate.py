@@ -30,10 +30,8 @@ def command(
     size = estimate(loaded.program, layout)
     header = output / "src" / f"{name}.h"
     if json:
-        sizes = {"estimated_flash_bytes": size.flash_bytes, "state_bytes": size.state_bytes}
+        sizes = {"estimated_flash_bytes": size.flash_bytes, "state_bytes": size.ram_bytes}
         print_json({"name": name, "header": str(header), "optimize": layout, **sizes})
     else:
         print(f"Wrote {printable(str(header))} and its sources, laid out for {layout}.")
-        print(
-            f"On an AVR, expect about {size.flash_bytes:,} bytes of flash and {size.state_bytes:,} of state."
-        )
+        print(f"On an AVR, expect about {size.flash_bytes:,} bytes of flash and {size.ram_bytes:,} of state.")

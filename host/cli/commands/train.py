@@ -109,7 +109,7 @@ def _report(model: "Model", path: Path, json: bool) -> None:
                 "inputs": [channel.name for channel in program.inputs],
                 "warm_up_rows": program.warm_up,
                 "estimated_flash_bytes": size.flash_bytes,
-                "state_bytes": size.state_bytes,
+                "state_bytes": size.ram_bytes,
             }
         )
         return

@@ -3,11 +3,6 @@
 from dataclasses import replace
 
 from fuzzynose.rig.boards.spec import SERIAL_PIN, BoardSpec, Converter, Family, SystemBuild, pins
-from fuzzynose.rig.footprint import Footprint
-
-# The stack is an interrupt's.
-ATMEGA328P_BASE_SIZE = Footprint(1560, 185, 20)
-ATMEGA2560_BASE_SIZE = Footprint(1950, 185, 26)
 
 _FAMILY = Family(
     platform="atmelavr@5.1.0",
@@ -34,7 +29,7 @@ _UNO = BoardSpec(
     macros=("ARDUINO_AVR_UNO",),
     flash_bytes=32_256,
     ram_bytes=2_048,
-    base_size=ATMEGA328P_BASE_SIZE,
+    base_usage={"chip atmega328p": 1, "stack": 20},  # the stack is an interrupt's
     converter=Converter(5000 / 1024, 1, 1023, 5000),
     analog=pins("A", range(6), 14),
     digital=pins("D", range(2, 13)) | pins("A", range(6), 14),
@@ -76,7 +71,7 @@ _MEGA = replace(
     macros=("ARDUINO_AVR_MEGA2560",),
     flash_bytes=253_952,
     ram_bytes=8_192,
-    base_size=ATMEGA2560_BASE_SIZE,
+    base_usage={"chip atmega2560": 1, "stack": 26},
     analog=pins("A", range(16), 54),
     digital=pins("D", (*range(2, 13), *range(14, 54))) | pins("A", range(16), 54),
     pwm=tuple(pins("D", (*range(2, 13), 44, 45, 46))),

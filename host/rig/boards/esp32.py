@@ -5,9 +5,6 @@ from functools import partial
 from typing import Any
 
 from fuzzynose.rig.boards.spec import SERIAL_PIN, BoardSpec, Converter, Family, pins
-from fuzzynose.rig.footprint import Footprint
-
-ESP32_BASE_SIZE = Footprint(330_000, 26_000, 8192)
 
 _FAMILY = Family(
     platform="espressif32@6.13.0",
@@ -31,7 +28,7 @@ def _board(name: str, range_mv: tuple[int, int], digital: dict[str, int], **fact
         mcu=name,
         flash_bytes=1_310_720,  # an application partition on a module with 4 MB, the least that they have
         ram_bytes=327_680,
-        base_size=ESP32_BASE_SIZE,
+        base_usage={"flash": 330_000, "ram": 26_000, "stack": 8192},  # not fitted: there is room to spare
         converter=Converter(1, *range_mv, 3300),
         digital=digital,
         pwm=tuple(digital),

@@ -3,8 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from fuzzynose.rig.footprint import Footprint
-
 SERIAL_PIN = "carries the serial port"
 
 
@@ -60,7 +58,7 @@ class BoardSpec:
     macros: tuple[str, ...]  # that PlatformIO's manifest for it defines
     flash_bytes: int  # that a sketch may use
     ram_bytes: int
-    base_size: Footprint  # of the Arduino core and the board layer
+    base_usage: Mapping[str, int]  # of the Arduino core and the board layer; see codegen/costs.py
     converter: Converter
     analog: Mapping[str, int]
     digital: Mapping[str, int]  # that can drive an output, and have a pull-up

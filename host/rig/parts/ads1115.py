@@ -3,14 +3,12 @@
 import math
 
 from fuzzynose.rig.boards.spec import Converter
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, I2c, Part
 
 
 class Ads1115(Part):
     name, title = "ads1115", "ADS1115"
     spelling, example = r"ads1115:0x4[89ab]:[0-3]", '"ads1115:0x48:0" (addresses 0x48-0x4B, inputs 0-3)'
-    size = Footprint(350, 0, 0)
     is_analog = is_timed = True
     i2c = I2c(range(0x48, 0x4C), "its channels' sources", "ADDR")
     channel_ms = 12

@@ -8,7 +8,6 @@ from pydantic import Field
 
 from fuzzynose.codegen.channel import Name
 from fuzzynose.rig.boards.spec import BoardSpec, Converter
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.wiring import Claim
 from fuzzynose.schema import Frozen
 
@@ -68,12 +67,11 @@ class DriverArgs(NamedTuple):
 class Part(ABC):
     """The class is a kind of part. An instance is one rig's use of it: its table and its channels."""
 
-    name: str  # of its module, driver and chip model
+    name: str  # of its module, driver and chip model, and of its size in codegen/costs.toml
     title: str
     spelling: str  # a regular expression for its sources
     example: str  # of a source, for messages
     starter = ""  # its example in a new nose.toml; <sda>, <scl>, <analog> and each <spare> become pins
-    size: Footprint  # of its driver on an AVR
     table: type[Table] | None = None
     quantities: Sequence[Quantity] = ()  # by input number; a source ends with the name of one
     is_analog = False  # whether it converts a voltage, and so has no quantities

@@ -1,14 +1,12 @@
 """Any other sensor, read by the user's own code."""
 
 from fuzzynose.codegen.c.text import c_comment, identifiers
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, Part, Quantity
 
 
 class Custom(Part):
     name, title = "custom", "custom sensor"
     spelling, example = "custom", '"custom"'
-    size = Footprint(0, 0, 0)  # the user's code comes on top of every estimate
     channel_keys = ("measure", "unit", "decimals")
     source_may_repeat = may_use_i2c = True
     hooks = ("begin",)

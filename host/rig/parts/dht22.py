@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.parts.base import CLIMATE, ChannelTable, DriverArgs, Part, Table
 from fuzzynose.rig.wiring import Claim, Pin
 
@@ -18,7 +17,6 @@ class Dht22Table(Table):
 class Dht22(Part):
     name, title = "dht22", "DHT22"
     spelling, example = r"dht22:(temperature|humidity)", '"dht22:humidity"'
-    size = Footprint(700, 13, 0)
     table = Dht22Table
     quantities = CLIMATE
     channel_ms = 7

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, Part, Table
 from fuzzynose.rig.parts.pin import sampling_ms
 from fuzzynose.rig.wiring import Claim, Pin
@@ -22,7 +21,6 @@ class MuxTable(Table):
 class Mux(Part):
     name, title = "mux", "CD74HC4067"
     spelling, example = r"mux:(1[0-5]|\d)", '"mux:0" (inputs 0-15)'
-    size = Footprint(200, 0, 0)
     table = MuxTable
     is_analog = is_timed = True
     channel_ms = 4

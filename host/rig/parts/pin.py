@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from string import digits
 
 from fuzzynose.rig.boards import BOARDS
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, Part
 
 _PREFIXES = {pin.rstrip(digits) for board in BOARDS.values() for pin in (*board.analog, *board.digital)}
@@ -19,7 +18,6 @@ def sampling_ms(channel: ChannelTable) -> float:
 class AnalogPin(Part):
     name, title = "pin", "analog pin"
     spelling, example = rf"({'|'.join(sorted(_PREFIXES))})\d+", 'a pin ("A0", "GPIO34")'
-    size = Footprint(100, 0, 0)
     is_analog = True
 
     def driver_args(self, channel: ChannelTable) -> DriverArgs:

@@ -2,7 +2,6 @@
 
 from pydantic import field_validator
 
-from fuzzynose.rig.footprint import Footprint
 from fuzzynose.rig.parts.base import CLIMATE, ChannelTable, DriverArgs, I2c, Part, Table
 
 _I2C = I2c((0x44, 0x45), "the address under [sht3x]", "ADDR")
@@ -23,7 +22,6 @@ class Sht3xTable(Table):
 class Sht3x(Part):
     name, title = "sht3x", "SHT3x"
     spelling, example = r"sht3x:(temperature|humidity)", '"sht3x:temperature"'
-    size = Footprint(400, 9, 0)
     table = Sht3xTable
     quantities = CLIMATE
     i2c = _I2C

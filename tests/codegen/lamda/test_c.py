@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from fuzzynose.codegen.c.library import render_library
+from fuzzynose.codegen.costs import Footprint
 from fuzzynose.codegen.lamda import arithmetic, teaching
 from fuzzynose.errors import InputError
 from fuzzynose.files import write_folder
@@ -172,5 +173,5 @@ def test_the_estimates_match_the_compiler(kinds, classes, connective, slots, opt
     _, model, _, rows = draw(np.random.default_rng(6), kinds, classes, 200, connective=connective)
     model = with_slots(model, slots)
     flash, stack = avr_footprint(model, optimize, tmp_path, rows[:5])
-    assert model.plan(optimize).flash_bytes == pytest.approx(flash, rel=0.1)
-    assert stack <= model.plan(optimize).stack_bytes < stack + 120
+    assert Footprint.of(model.plan(optimize).usage).flash_bytes == pytest.approx(flash, rel=0.1)
+    assert stack <= Footprint.of(model.plan(optimize).usage).stack_bytes < stack + 120

@@ -110,7 +110,7 @@ def test_a_mega_is_right_on_both_sides_of_the_largest_array(count, is_table, tmp
     trees = random_trees(0, count, 250, 20, 3)
     plan = trees.plan("size")
     assert (plan.table.size <= AVR_ARRAY_BYTES) == is_table
-    assert (plan.flash_bytes < 65536) == is_table
+    assert (plan.usage["flash"] < 65536) == is_table
     rows = np.random.default_rng(0).integers(INT16_MIN, INT16_MAX, (100, 20), dtype=np.int16)
     assert_c_matches(trees, "size", "mega", tmp_path, rows)
 

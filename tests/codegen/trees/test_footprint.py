@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from fuzzynose import FGDTClassifier, FuzzyForestClassifier
+from fuzzynose.codegen.costs import Footprint
 from fuzzynose.codegen.integers import Scale
 from fuzzynose.project.image import sizes
 from fuzzynose.sim.bare import run_bare
@@ -65,7 +66,7 @@ def measured(trees, optimize, folder):
 )
 def test_estimates_follow_the_compiler(shape, optimize, tmp_path):
     trees = fitted(*shape)
-    plan = trees.plan(optimize)
+    plan = Footprint.of(trees.plan(optimize).usage)
     flash, ram, stack = measured(trees, optimize, tmp_path)
     assert plan.flash_bytes == pytest.approx(flash, rel=0.1)
     assert ram == 0
