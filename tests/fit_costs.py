@@ -9,11 +9,13 @@ import argparse
 import os
 import re
 import tomllib
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
+from unittest.mock import patch
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -23,6 +25,7 @@ from fuzzynose import Column, Dataset, FuzzynoseError, Settings
 from fuzzynose.codegen import costs
 from fuzzynose.codegen.c.library import library_usage, render_library
 from fuzzynose.codegen.costs import EXACT, Footprint, Usage
+from fuzzynose.codegen.integers import Scale
 from fuzzynose.codegen.judgement import Confidence
 from fuzzynose.files import write_folder
 from fuzzynose.project import tools
@@ -94,6 +97,13 @@ def trained(rng, columns):
     return program.with_room_for(int(rng.choice([0, 2, 4])))
 
 
+def with_logarithms(program):
+    """As if its first input spanned decades."""
+    first, *others = program.inputs
+    first = first.model_copy(update={"scale": Scale(logarithmic=True), "low": 9000, "high": 16_000})
+    return program.model_copy(update={"inputs": (first, *others)})
+
+
 def counts_of(rng):
     return tuple(Column(name=f"mq{index}", unit="counts") for index in range(int(2 ** rng.uniform(1, 4))))
 
@@ -105,7 +115,9 @@ def random_rig(rng, board):
     examples = tomllib.loads("\n".join(re.findall(r"(?m)^\s*(\[.*|\w+ = .*)$", examples)))
     sources = [f"A{pin}" for pin in range(rng.integers(4))]
     sources += [re.search('"(.+?)"', part.example)[1] for part in PARTS[1:] if rng.random() < 0.3]
-    measure = rng.choice(["counts", "millivolts", "resistance", "log-ratio", "log-ratio"]).item()
+    measure = rng.choice(
+        ["counts", "millivolts", "resistance", "resistance", "log-ratio", "log-ratio"]
+    ).item()
     content = {"board": board.name, "warm_up_s": rng.choice([0, 180]).item(), "channel": []}
     for index, source in enumerate(sources or ["A0"]):
         content["channel"].append(channel := {"name": f"sensor{index}", "source": source})
@@ -150,10 +162,7 @@ def of_library(rng, optimize, folder):
         if is_random
         else trained(rng, counts_of(rng))
     )
-    if rng.random() < 0.15:
-        scale = program.inputs[0].scale.model_copy(update={"logarithmic": True})
-        first = program.inputs[0].model_copy(update={"scale": scale, "low": 0, "high": 9000})
-        program = program.model_copy(update={"inputs": (first, *program.inputs[1:])})
+    program = with_logarithms(program) if rng.random() < 0.15 else program
     flash = linked_flash(program, optimize, f"{CLASSIFIER_CALLS}|{STEP_CALLS}", folder)
     return Sample(library_usage(program, optimize), flash)
 
@@ -163,6 +172,7 @@ def of_firmware(rng, optimize, folder):
     rig, program = random_rig(rng, board), None
     if rng.random() < 0.7:
         program = trained(rng, tuple(Column(name=each.name, unit=each.unit) for each in rig.readouts))
+        program = with_logarithms(program) if program.inputs[0].unit == "ohm" else program
         rig = sensors_for(board, program, rig)[0] if rng.random() < 0.8 else None
     write_project(Firmware(board, rig, Layout(program, optimize, Footprint(0, 0, 0)), ()), folder)
     built = sizes(avr_image(folder, board))
@@ -172,18 +182,15 @@ def of_firmware(rng, optimize, folder):
 BUILDS = {of_lamda: 400, of_classifier: 200, of_library: 300, of_firmware: 250}
 
 
-class Unknown(dict):
+def priced_by(table):
     """A piece that is not yet in the table costs nothing."""
-
-    def __missing__(self, name):
-        return 0, 0
+    return patch.object(costs, "COSTS", defaultdict(lambda: (0, 0), table | EXACT))
 
 
-def build(make, seed):
+def measure(make, seed):
     """None if the model does not fit its board, or its rig cannot supply it."""
-    costs.COSTS = Unknown(costs.COSTS)
     rng = np.random.default_rng([list(BUILDS).index(make), seed])
-    with TemporaryDirectory() as folder, suppress(FuzzynoseError):
+    with TemporaryDirectory() as folder, suppress(FuzzynoseError), priced_by(costs.COSTS):
         return make(rng, ("speed", "size")[seed % 2], Path(folder))
     return None
 
@@ -207,8 +214,8 @@ def fit(samples):
 
 def errors(table, samples):
     """Of the flash: the mean size, and the worst on each side."""
-    costs.COSTS = Unknown(table | EXACT)
-    error = np.array([Footprint.of(each.usage).flash_bytes / each.flash - 1 for each in samples])
+    with priced_by(table):
+        error = np.array([Footprint.of(each.usage).flash_bytes / each.flash - 1 for each in samples])
     return f"{np.abs(error).mean():.1%} ({error.min():+.1%} to {error.max():+.1%})"
 
 
@@ -220,7 +227,7 @@ def main():
     with Parallel(os.cpu_count(), backend="multiprocessing") as parallel:
         built = {
             make.__name__[3:]: list(
-                filter(None, parallel(delayed(build)(make, seed) for seed in range(count)))
+                filter(None, parallel(delayed(measure)(make, seed) for seed in range(count)))
             )
             for make, count in BUILDS.items()
         }

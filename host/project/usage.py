@@ -4,7 +4,6 @@ from fuzzynose.codegen.c.library import library_usage
 from fuzzynose.codegen.costs import Usage
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
-from fuzzynose.project.tables import Formula, conversion_of
 from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.clean_air import smell_cones
 from fuzzynose.rig.model import Rig
@@ -39,7 +38,6 @@ def _rig_usage(rig: Rig, program: Program | None) -> dict[str, int]:
     readouts, count = rig.readouts, len(rig.channels)
     baselines = sum(each.is_log_ratio for each in readouts)
     cones = len(smell_cones(program, rig)) if program else 0
-    formulas = {conversion_of(rig, channel).formula for channel in rig.channels}
     has_i2c = any(part.i2c for part in rig.parts) or not program
     has_own_pins = any(part.settings and list(part.settings.claims()) for part in rig.parts)
     text = sum(len((each.name + each.unit).encode()) + 3 for each in readouts)
@@ -55,6 +53,5 @@ def _rig_usage(rig: Rig, program: Program | None) -> dict[str, int]:
         "rig i2c": has_i2c,
         "rig heater": bool(rig.heater),
         "rig outputs": bool(has_i2c or rig.purge or rig.heater or has_own_pins),
-        "rig logarithm": bool(formulas & {Formula.LOG_RATIO, Formula.LOG_OF_OHMS}),
         **{f"part {part.name}": 1 for part in rig.parts},
     }

@@ -31,8 +31,8 @@ class Sized:
 
     def with_smoothing(self, shift: int) -> "Sized":
         program = self.program.model_copy(update={"smoothing": shift})
-        added = Footprint.of(StepPlan(program).usage - StepPlan(self.program).usage).flash_bytes
-        return Sized(replace(self.candidate, smoothing=shift), program, self.flash_bytes + added)
+        after, before = (Footprint.of(StepPlan(each).usage).flash_bytes for each in (program, self.program))
+        return Sized(replace(self.candidate, smoothing=shift), program, self.flash_bytes + after - before)
 
 
 class Budget:

@@ -7,6 +7,8 @@ from fuzzynose.codegen.c.library import estimate
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.verdict import Status
 from fuzzynose.errors import InputError
+from fuzzynose.training.budget import Sized
+from fuzzynose.training.kinds.fgdt import Fgdt
 from fuzzynose.training.scoring import evaluate
 from fuzzynose.training.search import Results
 from fuzzynose.training.settings import Settings
@@ -56,6 +58,14 @@ def test_confidence_is_the_chance_of_being_right(forest_and_new_data):
 def test_a_false_rejection_of_zero_rejects_only_what_is_out_of_range():
     model = train(recordings(), Settings(model="forest", features="raw", trees=4, false_rejection=0))
     assert (model.predict(recordings(seed=5, drift=0.08)).status == Status.OK).all()
+
+
+def test_a_candidate_is_listed_as_smaller_without_its_smoothing():
+    program = train(recordings(), Settings(model="fgdt", features="raw")).program
+    smoothed = Sized(
+        Fgdt(features="raw", leaves=4, smoothing=2), program.model_copy(update={"smoothing": 2}), 5000
+    )
+    assert smoothed.with_smoothing(0).flash_bytes < smoothed.with_smoothing(2).flash_bytes == 5000
 
 
 def noise(rows):
