@@ -131,7 +131,7 @@ def random_rig(rng, board):
 
 
 def of_lamda(rng, optimize, folder):
-    kinds = rng.choice(lamda.KINDS, rng.choice([1, 1, 1, 2, 4]))
+    kinds = rng.choice(lamda.KINDS, rng.choice([1, 1, 1, 2, 4, 12]))
     kinds = rng.choice(kinds, int(2 ** rng.uniform(0, 4.6))).tolist()
     settings = {"connective": rng.choice(["minmax", "probabilistic"]).item(), "widen": rng.random() < 0.3}
     model = lamda.draw(

@@ -160,7 +160,7 @@ def test_a_board_takes_a_model_and_data_as_they_are(folder, model):
         (lambda: Settings(model="forrest"), "forrest.*forest"),
         (lambda: Settings(features="activty"), "activty.*activity"),
         (lambda: Settings(max_leafs=3), "max_leafs"),
-        (lambda: Settings(trees=0), "trees=0"),
+        (lambda: Settings(trees=0), "trees: is 0"),
         (lambda: Settings(board="unoo"), "unoo"),
         (lambda: train(SMELLS, Settings(lamda={"exigancy": 1})), "exigancy.*exigency"),
         (lambda: train(SMELLS, Settings(model="lamda", trees=2)), "--trees is for forests"),

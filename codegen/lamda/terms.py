@@ -125,9 +125,8 @@ class NumericTerm(Frozen):
 class CategoryTerm(Frozen):
     adequacy: Literal["qualitative"] = "qualitative"
     feature: FeatureIndex
-    codes: Annotated[
-        tuple[Reading, ...], Field(min_length=1, max_length=MAX_CATEGORIES)
-    ]  # any other has share 0
+    # Any other code has a share of 0.
+    codes: Annotated[tuple[Reading, ...], Field(min_length=1, max_length=MAX_CATEGORIES)]
     shares: tuple[tuple[Annotated[int, Field(ge=0, le=FULL_SCORE)], ...], ...]
     tally: CategoryTally | None = None
 

@@ -77,12 +77,10 @@ class Operation(Frozen):
     input_fields: ClassVar[tuple[str, ...]] = ()
     source_fields: ClassVar[tuple[str, ...]] = ()
     is_level: ClassVar[bool] = False  # only a level may be the source of another signal
-    is_departure: ClassVar[bool] = False  # a level less a level, which one that takes_departures may read too
+    is_departure: ClassVar[bool] = False  # a level minus a level; a source only for one that takes_departures
     takes_departures: ClassVar[bool] = False
     follows_input: ClassVar[bool] = False  # whether it settles at its input's value, in the same unit
-    drift: ClassVar[float] = (
-        0  # how far it wanders with no change of smell, in its own unit, if that is known
-    )
+    drift: ClassVar[float] = 0  # how far it wanders in one smell, in its own unit; 0 if that is not known
 
     routine: ClassVar[str] = ""  # the op whose `define` it needs
     needs_log2: ClassVar[bool] = False

@@ -95,9 +95,8 @@ class Model(Frozen):
     def save(self, path: str | PathLike[str]) -> None:
         """Replaces an earlier model, and no other file."""
         require_replaceable(Path(path), MARKER)
-        write_atomic(
-            Path(path), self.model_dump_json(exclude={"program": unused_fields(self.program)}) + "\n"
-        )
+        text = self.model_dump_json(exclude={"program": unused_fields(self.program)})
+        write_atomic(Path(path), text + "\n")
 
     @classmethod
     def from_estimator(

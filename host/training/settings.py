@@ -2,23 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from numbers import Integral
 from typing import Any, get_args
 
-from fuzzynose.codegen.trees.model import MAX_TREES
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.checks import check_choice, check_count
 from fuzzynose.rig.boards import board_named
 from fuzzynose.rig.model import Rig
 from fuzzynose.training.choices import DEFAULT_FALSE_REJECTION, FeatureChoice, ModelChoice
-
-_MOST = 2**32 - 1
-_RANGES = {
-    "max_leaves": (2, _MOST),
-    "trees": (1, MAX_TREES),
-    "flash_bytes": (1, _MOST),
-    "ram_bytes": (1, _MOST),
-    "seed": (0, _MOST),
-}
 
 
 @dataclass(frozen=True)
@@ -40,14 +30,10 @@ class Settings:
     def __post_init__(self) -> None:
         if not 0 <= self.false_rejection < 1:
             raise InputError(f"--false-rejection {self.false_rejection}: give a share under 1, such as 0.05.")
-        for name, choices in (("model", get_args(ModelChoice)), ("features", get_args(FeatureChoice))):
-            if (value := getattr(self, name)) not in choices:
-                raise InputError(f"{name}={value!r}: is not possible. Choose from {', '.join(choices)}.")
-        for name, (least, most) in _RANGES.items():
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and least <= int(value) <= most):
-                raise InputError(
-                    f"{name}={value!r}: is not possible. Give a whole number from {least} to {most:,}."
-                )
+        check_choice("model", self.model, get_args(ModelChoice))
+        check_choice("features", self.features, get_args(FeatureChoice))
+        check_count("seed", self.seed, 0)
+        for name, least in ("max_leaves", 2), ("trees", 1), ("flash_bytes", 1), ("ram_bytes", 1):
+            check_count(name, getattr(self, name), least, optional=True)
         if self.board is not None:
             board_named(self.board)

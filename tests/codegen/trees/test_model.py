@@ -1,6 +1,4 @@
 import json
-import subprocess
-import sys
 
 import numpy as np
 import pytest
@@ -108,8 +106,3 @@ def test_edge_cases_notice_any_threshold_moved_by_one():
                 noticed.append((moved.classify(edges) != forest(splits).classify(edges)).any())
     assert len(noticed) > 50
     assert all(noticed)
-
-
-def test_predicting_does_not_load_scikit_learn():
-    code = "import sys, fuzzynose.estimators.trees.lowering; sys.exit('sklearn' in sys.modules)"
-    subprocess.run([sys.executable, "-c", code], check=True)

@@ -11,6 +11,7 @@ from fuzzynose.codegen.lamda.model import Lamda
 from fuzzynose.data.dataset import Column, Dataset
 from fuzzynose.data.names import interval_pairs
 from fuzzynose.errors import InputError
+from fuzzynose.estimators.checks import check_choice
 from fuzzynose.estimators.lamda.classifier import LAMDAClassifier
 from fuzzynose.training.kinds.candidate import Candidate, Examples, FeatureSets
 from fuzzynose.training.logarithms import straight_parameters, straight_values
@@ -35,9 +36,8 @@ class LamdaCandidate(Candidate):
 
     @classmethod
     def offered(cls, dataset: Dataset, settings: Settings, feature_sets: FeatureSets) -> Iterator[Self]:
-        known = LAMDAClassifier().get_params()
-        for name in sorted(settings.lamda.keys() - known.keys()):
-            raise InputError(f"lamda: {name!r} is not a setting. Choose from {', '.join(known)}.")
+        for name in settings.lamda:
+            check_choice("a key of lamda", name, list(LAMDAClassifier().get_params()))
         fixed = {**column_parameters(dataset.columns), **settings.lamda}
         is_by_column = bool(fixed.keys() & _NEED_RAW_FEATURES) or not isinstance(
             fixed.get("adequacy", ""), str

@@ -199,7 +199,7 @@ static uint16_t lamda_distance(const int16_t *signal, uint8_t nearest, const int
         uint8_t left = gap > 255 ? 255 : (uint8_t)gap;
         total += (uint16_t)((uint16_t)left * left);
     }
-    /* The signals that are there speak for the missing ones, unless they are outnumbered. */
+    /* The sum is scaled up for missing signals. With most missing, the smell is unfamiliar. */
     if (2 * known < 8) return UINT16_MAX;
     if (known < 8) total = total * 8 / known;
     return (uint16_t)(total >> 3);

@@ -111,7 +111,7 @@ static uint16_t mixed_distance(const int16_t *signal, uint8_t nearest, const int
         uint8_t left = gap > 255 ? 255 : (uint8_t)gap;
         total += (uint16_t)((uint16_t)left * left);
     }
-    /* The signals that are there speak for the missing ones, unless they are outnumbered. */
+    /* The sum is scaled up for missing signals. With most missing, the smell is unfamiliar. */
     if (2 * known < 4) return UINT16_MAX;
     if (known < 4) total = total * 4 / known;
     return (uint16_t)(total >> 2);
