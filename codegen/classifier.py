@@ -41,13 +41,16 @@ class Classifier(Frozen):
     """Also has `kind`, `feature_count` and `class_count`.
 
     `features` is rows x feature_count. Every int16 has a defined result, the same as in C.
+    templates/KIND holds classifier.c.j2, declarations.h.j2 and report.html.j2. The last has the macro
+    `profiles`, and `in_place_of_rules` unless it has rules.
     """
 
     title: ClassVar[str]  # for messages, such as "a tree or forest"
+    score_meaning: ClassVar[str]  # for the header, such as "share of the votes"
     protocol_code: ClassVar[int]  # by which a board says what it holds; 0 is no model
     takes_missing: ClassVar[bool] = False  # whether a row that lacks some features is still scored
     is_teachable: ClassVar[bool] = False  # if so, it overrides all that concerns lessons
-    has_rules: ClassVar[bool] = False
+    has_rules: ClassVar[bool] = False  # it is a kind of Trees, which trees/rules.py puts into words
     has_granules: ClassVar[bool] = False  # and with them NAME_granulate
     is_all_tables: ClassVar[bool] = False  # so that all of a large one must lie within reach of flash reads
 

@@ -19,6 +19,7 @@ _EXPORTS = {
     "link.samples": ["Gap", "samples"],
     "link.verify": ["verify"],
     "model.file": ["Model"],
+    "rig.file": ["load_rig"],
     "rig.model": ["Rig", "RigChannel"],
     "sim.ports": ["simulate"],
     "training.settings": ["Settings"],

@@ -15,6 +15,7 @@ from fuzzynose.link.samples import Gap as Gap
 from fuzzynose.link.samples import samples as samples
 from fuzzynose.link.verify import verify as verify
 from fuzzynose.model.file import Model as Model
+from fuzzynose.rig.file import load_rig as load_rig
 from fuzzynose.rig.model import Rig as Rig
 from fuzzynose.rig.model import RigChannel as RigChannel
 from fuzzynose.sim.ports import simulate as simulate

@@ -9,6 +9,8 @@ from pathlib import Path
 
 from fuzzynose.errors import InputError
 
+AnyPath = str | os.PathLike[str]
+
 MANIFEST = ".fuzzynose-files.json"
 _MARKER_WINDOW = 1024
 

@@ -2,6 +2,7 @@ import ast
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import pytest
 import fuzzynose
 from fuzzynose import InputError, Model, Settings, connect, read_dataset, simulate, train, verify
 from fuzzynose.cli import commands
+from fuzzynose.codegen.classifiers import BY_PROTOCOL_CODE, AnyClassifier
 from tests.support.smells import recordings, write_csv
 
 QUICK = Settings(model="fgdt", features="raw")
@@ -133,10 +135,53 @@ def test_predict_gives_for_a_frame_of_recordings_what_the_command_gives(folder, 
     in_ohms = frame.drop(columns="mq0 [kOhm]").assign(**{"mq0 [Ohm]": frame["mq0 [kOhm]"] * 1000})
     for data in (frame, in_ohms, files):
         verdicts = model.predict(data)
-        assert verdicts.to_frame().equals(wanted) and pd.DataFrame(verdicts).equals(wanted)
+        assert verdicts.to_frame().reset_index(drop=True).equals(wanted) and pd.DataFrame(verdicts).equals(
+            wanted
+        )
         assert verdicts.names == [name or None for name in wanted["class"]]
-    with pytest.raises(InputError, match=r"mq0 \[mV\].* kOhm"):
-        model.predict(frame.rename(columns={"mq0 [kOhm]": "mq0 [mV]"}))
+    untimed = in_ohms[:40].drop(columns="time [s]")
+    assert list(model.predict(untimed)) == wanted[:40].to_dict("records")
+    for data in (in_ohms, untimed):
+        with pytest.raises(InputError, match=r"mq0.*mV.* kOhm"):
+            model.predict(data.rename(columns={"mq0 [Ohm]": "mq0 [mV]"}))
+
+
+def test_verdicts_stay_with_their_rows():
+    frame = pd.DataFrame(SMELLS.values, columns=[2, 3, 135, 7])
+    model = train(frame, NAMES, QUICK, groups=SMELLS.recordings)
+    shuffled = frame.assign(truth=NAMES).sample(frac=0.5, random_state=0)
+    for columns in ([135, 7, 2, 3], [7, "truth", 3, 2, 135]):
+        verdicts = model.predict(shuffled[columns])
+        assert (shuffled.assign(said=verdicts.to_frame().nearest).said == shuffled.truth).mean() > 0.95
+    assert list(verdicts[5:9].to_frame().index) == list(shuffled.index[5:9])
+
+
+def test_a_frames_times_are_heeded_in_a_column_or_in_the_index(folder, model):
+    frame = pd.concat([pd.read_csv(path, comment="#") for path in sorted(folder.iterdir())[3:5]])
+    wanted = model.predict(frame).names
+    assert model.predict(frame.set_index("time [s]")).names == wanted
+    assert model.predict(frame[:40][::-1]).names == wanted[:40][::-1]
+    with pytest.raises(InputError, match="every 5 s"):
+        model.predict(frame[::5])
+    dated = pd.DataFrame(SMELLS.values, pd.date_range("2027-01-01", periods=len(NAMES), freq="500ms"))
+    assert train(dated, NAMES, QUICK, groups=SMELLS.recordings).program.period_ms == 500
+
+
+def test_lamdas_settings_choose_lamda():
+    model = train(SMELLS, Settings(lamda={"adequacy": "crisp"}, features="raw"))
+    assert "LAMDA, crisp" in repr(model)
+
+
+def test_the_wheel_lists_every_package_and_each_classifier_has_its_own_code():
+    root = Path(__file__).parents[1]
+    listed = tomllib.loads((root / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    found = [
+        path.parent.relative_to(root)
+        for top in ("host", "codegen")
+        for path in (root / top).rglob("__init__.py")
+    ]
+    assert {".".join(("fuzzynose", *path.parts)).replace(".host", "") for path in found} <= set(listed)
+    assert len(BY_PROTOCOL_CODE) == len(AnyClassifier.__args__)
 
 
 def test_a_model_describes_itself_briefly_and_its_text_stays_text():
@@ -161,6 +206,11 @@ def test_a_board_takes_a_model_and_data_as_they_are(folder, model):
         (lambda: Settings(features="activty"), "activty.*activity"),
         (lambda: Settings(max_leafs=3), "max_leafs"),
         (lambda: Settings(trees=0), "trees: is 0"),
+        (lambda: Settings(rig="nose.toml"), "load_rig"),
+        (lambda: train(SMELLS, Settings(model="fgdt", lamda={"exigency": 1})), "for LAMDA"),
+        (lambda: train(SMELLS.values, NAMES, SMELLS.recordings), "groups by keyword"),
+        (lambda: train(SMELLS.values, NAMES, period_s=-1), "period_s"),
+        (lambda: train(SMELLS.values, np.where(NAMES == "air", "None", NAMES)), '"None" reads as a missing'),
         (lambda: Settings(board="unoo"), "unoo"),
         (lambda: train(SMELLS, Settings(lamda={"exigancy": 1})), "exigancy.*exigency"),
         (lambda: train(SMELLS, Settings(model="lamda", trees=2)), "--trees is for forests"),

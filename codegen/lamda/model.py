@@ -27,6 +27,7 @@ class Lamda(Classifier):
     """Scores are global adequacies. MISSING leaves a feature out; with none left, every score is 0."""
 
     title = "a LAMDA model"
+    score_meaning = "global adequacy"
     protocol_code = 2
     takes_missing = is_teachable = is_all_tables = True
 

@@ -26,6 +26,7 @@ class Trees(Classifier):
     """Each tree has one vote, and the lowest class wins a tie."""
 
     title = "a tree or forest"
+    score_meaning = "share of the votes"
     protocol_code = 1
     has_rules = has_granules = True
 

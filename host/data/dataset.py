@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pydantic import PositiveFloat
 
 from fuzzynose.schema import Frozen
+from fuzzynose.text import counted
 
 UNLABELLED = -1
 SHORTEST_STREAM = 16  # rows; shorter recordings get no running features
@@ -57,7 +58,7 @@ class Recipe(Frozen):
         return bool(self.header)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dataset:
     """Rows grouped by recording, and in time order within each."""
 
@@ -80,6 +81,10 @@ class Dataset:
     notes: tuple[str, ...] = ()  # for the user: what was chosen, left out or skipped, and why
     cautions: tuple[str, ...] = ()  # why no accuracy that is measured on these rows can be trusted
     question: str | None = None  # what the user must answer before a model is trained
+
+    def __repr__(self) -> str:
+        counts = (len(self.labels), "row"), (len(self.columns), "input"), (len(self.classes), "class")
+        return f"<Dataset: {'; '.join(counted(*each) for each in counts)}>"
 
     @property
     def starts(self) -> NDArray[np.bool_]:

@@ -1,89 +1,83 @@
 """Data that is given in Python: one path or many, a data frame, or arrays."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterator, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fuzzynose.data.sheets import NumberedRows, Sheet, sheet_under
 from fuzzynose.errors import InputError
 
-AnyPath = str | PathLike[str]
-
 _BLOCK_ROWS = 4096
 
 
-class Frame(Protocol):
-    """What pandas' and Polars' data frames share."""
-
-    @property
-    def columns(self) -> Any: ...
-
-    def __getitem__(self, heading: Any, /) -> Any: ...
-
-
 class Arrays(NamedTuple):
-    """Columns of equal length, and their headings."""
+    """Columns of equal length, by their headings."""
 
-    headings: Sequence[str]
-    cells: Sequence[Any]
+    columns: dict[str, NDArray[Any]]
+    is_named: bool = True  # if not, the headings are x0, x1 and so on
 
     @classmethod
     def of(cls, table: Any) -> "Arrays":
-        """From a data frame, or from rows x columns, which are named x0, x1 and so on."""
-        if all(isinstance(heading, str) for heading in getattr(table, "columns", [None])):
-            if len(set(headings := list(table.columns))) < len(headings):
-                raise InputError("Two columns of the data have the same name. Rename one.")
-            return cls(headings, [np.asarray(table[heading]) for heading in headings])
-        rows = np.asarray(table, dtype=None if hasattr(table, "shape") else object)
-        if rows.ndim != 2:
-            raise InputError(
-                f"The data has the shape {rows.shape}. Give rows x inputs, a data frame or paths."
-            )
-        return cls([f"x{index}" for index in range(rows.shape[1])], list(rows.T))
+        """From a pandas or Polars frame, a dict of columns, or rows x columns."""
+        if not (isinstance(table, Mapping) or hasattr(table, "columns")):
+            rows = np.asarray(table, dtype=None if hasattr(table, "shape") else object)
+            if rows.ndim != 2:
+                raise InputError(
+                    f"The data has the shape {rows.shape}. Give paths, one data frame, or rows x inputs."
+                )
+            return cls({f"x{index}": column for index, column in enumerate(rows.T)}, is_named=False)
+        keys = list(getattr(table, "columns", table))
+        columns = {key if isinstance(key, str) else f"x{key}": np.atleast_1d(table[key]) for key in keys}
+        if len(columns) < len(keys) or len({column.shape for column in columns.values()}) != 1:
+            raise InputError("The data needs columns of one length, each with a name of its own.")
+        return cls(_index_columns(table) | columns, any(isinstance(key, str) for key in keys))
+
+    @property
+    def rows(self) -> int:
+        return len(next(iter(self.columns.values()), ()))
 
     def with_column(self, heading: str, values: Any, argument: str) -> "Arrays":
         """It replaces a column of that heading. `argument` is the caller's name for `values`."""
-        cells, rows = np.asarray(values), len(self.cells[0])
-        if cells.shape != (rows,):
+        if (cells := np.asarray(values)).shape != (self.rows,):
             raise InputError(
-                f"{argument}: has the shape {cells.shape}. Give one value for each of {rows:,} rows."
+                f"{argument}: has the shape {cells.shape}. Give one value for each of {self.rows:,} rows."
             )
-        columns = dict(zip(self.headings, self.cells, strict=True)) | {heading: cells}
-        return Arrays(list(columns), list(columns.values()))
+        return Arrays(self.columns | {heading: cells})
 
     def sheets(self) -> list[Sheet]:
         """As a file's would be, so that the same rules find the labels, the clock and the recordings."""
 
         def rows() -> NumberedRows:
-            for first in range(0, len(self.cells[0]) if self.cells else 0, _BLOCK_ROWS):
-                texts = (_texts(column[first : first + _BLOCK_ROWS]) for column in self.cells)
+            for first in range(0, self.rows, _BLOCK_ROWS):
+                texts = (_texts(column[first : first + _BLOCK_ROWS]) for column in self.columns.values())
                 yield from enumerate(zip(*texts, strict=True), first + 1)
 
-        if sheets := sheet_under(self.headings, Path("the data"), "", rows):
-            return sheets
-        raise InputError("The data has no rows. Give some readings.")
-
-
-Data = AnyPath | Iterable[AnyPath] | Frame | Arrays
-
-
-def is_paths(data: Any) -> bool:
-    """Whether it is one path or many, and not rows of readings."""
-    if isinstance(data, str | PathLike | Iterator):
-        return True
-    is_flat = isinstance(data, Collection) and getattr(data, "ndim", 1) == 1 and not hasattr(data, "columns")
-    return is_flat and isinstance(next(iter(data), ""), str | PathLike)
+        return sheet_under(list(self.columns), Path("the data"), "", rows)
 
 
 def as_given(data: Any) -> list[Path] | Arrays:
-    if isinstance(data, str | PathLike):
-        return [Path(data)]
-    if is_paths(data):
-        return [Path(each) for each in data]
-    return data if isinstance(data, Arrays) else Arrays.of(data)
+    """Paths, if it is one or many; otherwise a table, which has rows."""
+    data = [data] if isinstance(data, str | PathLike) else list(data) if isinstance(data, Iterator) else data
+    is_flat = isinstance(data, list | tuple | set) or getattr(data, "ndim", None) == 1
+    if is_flat and not isinstance(data, Arrays) and all(isinstance(each, str | PathLike) for each in data):
+        return [Path(each).expanduser() for each in data]
+    table = data if isinstance(data, Arrays) else Arrays.of(data)
+    if not table.rows:
+        raise InputError("The data has no rows. Give some readings.")
+    return table
+
+
+def _index_columns(frame: Any) -> dict[str, NDArray[Any]]:
+    """Those levels of a pandas index that have a name, or hold times."""
+    index = getattr(frame, "index", None)
+    levels = [index.get_level_values(level) for level in range(index.nlevels)] if index is not None else []
+    return {
+        str(each.name or "time"): np.asarray(each) for each in levels if each.name or each.dtype.kind == "M"
+    }
 
 
 def _texts(cells: Any) -> list[str]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from fuzzynose.data.behaviour import assign_roles
 from fuzzynose.data.columns import choose_columns, gather, gather_climate, require_columns
 from fuzzynose.data.dataset import Column, Dataset, Recipe
 from fuzzynose.data.files import find_files, require_row_limit, too_many_rows
-from fuzzynose.data.frames import Arrays, Data, as_given
+from fuzzynose.data.frames import Arrays, as_given
 from fuzzynose.data.grouping.moments import find_days, find_moments, row_times
 from fuzzynose.data.grouping.series import looks_like_series
 from fuzzynose.data.grouping.together import group_together
@@ -34,7 +35,7 @@ from fuzzynose.text import counted
 _WORK_IT_OUT = Recipe()
 
 
-def read_dataset(paths: Data, recipe: Recipe = _WORK_IT_OUT, *, labelled: bool = True) -> Dataset:
+def read_dataset(paths: Any, recipe: Recipe = _WORK_IT_OUT, *, labelled: bool = True) -> Dataset:
     """Read one or more files and folders, or a data frame. Unless `labelled`, no row need have a label."""
     tally, given = Tally(), as_given(paths)
     if isinstance(given, Arrays):  # they have no file or folder to name a class

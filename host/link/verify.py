@@ -194,7 +194,7 @@ def verify(
     program = model.program if isinstance(model, Model) else model
     readings = np.empty((0, len(program.inputs)), np.int16) if data is None else data
     if isinstance(model, Model) and data is not None:
-        readings, found = model.encode(data)
+        readings, found, _ = model.encode(data)
         starts = found if starts is None else starts
     board.require_model(program)
     lessons = read_lessons(board)

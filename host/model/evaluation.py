@@ -12,7 +12,7 @@ Count = Annotated[int, Field(ge=0)]
 
 
 class TradeOff(Frozen):
-    """One candidate of the search. Its accuracy steered the choice, and so is a little hopeful."""
+    """One candidate of the search. Its accuracy steered the choice, and so is a little optimistic."""
 
     description: str
     accuracy: Share

@@ -1,7 +1,6 @@
 """A trained model, and the versioned JSON file that holds it."""
 
 from collections.abc import Callable, Sequence
-from os import PathLike
 from pathlib import Path
 from typing import Any, Final, Literal, Self
 
@@ -17,9 +16,10 @@ from fuzzynose.codegen.integers import Int16Array, Optimize
 from fuzzynose.codegen.interpreter import Interpreter
 from fuzzynose.codegen.program import Program, encode
 from fuzzynose.data.dataset import Column, Dataset, Recipe
-from fuzzynose.data.frames import Data, is_paths
+from fuzzynose.data.frames import Arrays, as_given
+from fuzzynose.data.names import is_clock, split_heading
 from fuzzynose.errors import InputError
-from fuzzynose.files import require_replaceable, write_atomic, write_folder
+from fuzzynose.files import AnyPath, require_replaceable, write_atomic, write_folder
 from fuzzynose.model.evaluation import Evaluation
 from fuzzynose.model.export import program_of
 from fuzzynose.model.predictions import Verdicts
@@ -70,8 +70,8 @@ class Model(Frozen):
         return self
 
     @classmethod
-    def load(cls, path: str | PathLike[str]) -> Self:
-        path = Path(path)
+    def load(cls, path: AnyPath) -> Self:
+        path = Path(path).expanduser()
         way_out = "Name a file that `fuzzynose train` wrote, restore it from a copy, or train again."
         if not path.is_file():
             raise InputError(f"{path}: no such model file. {way_out}")
@@ -92,11 +92,11 @@ class Model(Frozen):
             cause = f"{place}: {first['msg']}" if place else first["msg"]
             raise InputError(f"{path}: is damaged, or is not a model ({cause}). {way_out}") from error
 
-    def save(self, path: str | PathLike[str]) -> None:
+    def save(self, path: AnyPath) -> None:
         """Replaces an earlier model, and no other file."""
-        require_replaceable(Path(path), MARKER)
+        require_replaceable(path := Path(path).expanduser(), MARKER)
         text = self.model_dump_json(exclude={"program": unused_fields(self.program)})
-        write_atomic(Path(path), text + "\n")
+        write_atomic(path, text + "\n")
 
     @classmethod
     def from_estimator(
@@ -116,53 +116,60 @@ class Model(Frozen):
     def classes(self) -> tuple[str, ...]:
         return self.program.classes
 
-    def read(self, paths: Data, *, labelled: bool = False, encoding: str | None = None) -> Dataset:
+    def read(self, paths: Any, *, labelled: bool = False, encoding: str | None = None) -> Dataset:
         """Read files, or a data frame, the way that the training data was read."""
         from fuzzynose.data.reading import read_dataset  # slow to load, and not needed to flash or stream
 
         recipe = self.recipe.model_copy(update={"encoding": encoding or self.recipe.encoding})
         return read_dataset(paths, recipe, labelled=labelled)
 
-    def encode(self, data: Any) -> tuple[Int16Array, NDArray[np.bool_]]:
-        """What `predict` takes, as the board's integers; and the rows at which a recording starts."""
-        inputs = self.program.inputs
-        if is_paths(data):
-            data = self.read(data)
+    def encode(self, data: Any) -> tuple[Int16Array, NDArray[np.bool_] | None, NDArray[np.intp] | None]:
+        """What `predict` takes, as the board's integers in time order.
+
+        Also the rows at which a recording starts, and the order that puts the rows back as they were given.
+        """
+        inputs, recipe = self.program.inputs, self.recipe
         if isinstance(data, Dataset):
-            return encode(inputs, data.values, [column.name for column in data.columns]), data.starts
-        unread = (self.recipe.label_column, self.recipe.recording_column)
-        return encode_table(data, inputs, [name for name in self.recipe.header if name not in unread])
+            return encode(inputs, data.values, [column.name for column in data.columns]), data.starts, None
+        given = as_given(data)
+        if isinstance(given, Arrays) and not (recipe.is_series and _has_time_or_recordings(given, recipe)):
+            trained_on = [
+                name for name in recipe.header if name not in (recipe.label_column, recipe.recording_column)
+            ]
+            return encode_table(given, inputs, trained_on), None, None
+        dataset = self.read(given)
+        if isinstance(given, Arrays) and len(dataset.labels) != given.rows:
+            raise InputError(
+                f"Only {len(dataset.labels):,} of the {given.rows:,} rows can be read. Drop the others."
+            )
+        return *self.encode(dataset)[:2], dataset.file_order
 
     def predict(self, data: Any) -> Verdicts:
         """What the board gives for files, a Dataset, a data frame, or rows x inputs in the user's units."""
-        dataset = self.read(data) if is_paths(data) else None
-        trace = Interpreter(self.program).run(*self.encode(dataset or data))
-        verdicts = Verdicts(**trace.outputs(), classes=self.classes)
-        return verdicts if dataset is None or dataset.file_order is None else verdicts[dataset.file_order]
+        readings, starts, order = self.encode(data)
+        trace = Interpreter(self.program).run(readings, starts)[slice(None) if order is None else order]
+        index = data.index if hasattr(data, "iloc") and data.ndim == 2 else None
+        return Verdicts(**trace.outputs(), classes=self.classes, index=index)
 
-    def generate(
-        self, folder: str | PathLike[str], name: str = "model", optimize: Optimize = "speed"
-    ) -> None:
+    def generate(self, folder: AnyPath, name: str = "model", optimize: Optimize = "speed") -> None:
         """Write the model as an Arduino and PlatformIO library."""
-        write_folder(Path(folder), render_library(self.program, name, optimize))
+        write_folder(Path(folder).expanduser(), render_library(self.program, name, optimize))
 
     def __repr__(self) -> str:
-        parts = [
-            self.program.classifier.summary,
-            counted(len(self.classes), "class"),
-            counted(len(self.program.inputs), "input"),
-        ]
-        if figures := self.evaluation:
-            parts.append(
-                f"{figures.accuracy:.1%} held out" + " (see evaluation.cautions)" * bool(figures.cautions)
-            )
-        return f"<Model: {'; '.join(parts)}>"
+        sizes = counted(len(self.classes), "class"), counted(len(self.program.inputs), "input")
+        return f"<Model: {self.program.classifier.summary}; {'; '.join(sizes)}>"
 
     __str__ = __repr__
 
     def _repr_html_(self) -> str:
         """For a notebook."""
         return render("report/summary.html.j2", model=self, size=estimate(self.program, "size"))
+
+
+def _has_time_or_recordings(table: Arrays, recipe: Recipe) -> bool:
+    """If so it is read as a file is, which finds the recordings and checks the period."""
+    names = [split_heading(heading)[0] for heading in table.columns]
+    return any(name in (recipe.recording_column, recipe.count_column) or is_clock(name) for name in names)
 
 
 def program_in(model: Model | Program | None) -> Program | None:

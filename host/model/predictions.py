@@ -4,7 +4,7 @@ import csv
 import io
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 from typing import Any, Self
 
@@ -77,6 +77,7 @@ class Verdicts(Trace):
     """Every output of the board, a row for each reading. Iterating gives those of `fuzzynose predict`."""
 
     classes: tuple[str, ...]
+    index: Any = None  # of the pandas frame that was given
 
     @property
     def names(self) -> list[str | None]:
@@ -85,7 +86,10 @@ class Verdicts(Trace):
 
     def to_frame(self) -> Any:
         """A pandas DataFrame with the columns of `fuzzynose predict`."""
-        return import_module("pandas").DataFrame(list(self))
+        return import_module("pandas").DataFrame(list(self), self.index)
+
+    def __getitem__(self, rows: slice | NDArray[Any]) -> Self:
+        return replace(super().__getitem__(rows), index=None if self.index is None else self.index[rows])
 
     def __len__(self) -> int:
         return len(self.status)

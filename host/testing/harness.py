@@ -5,8 +5,8 @@ import sys
 from contextlib import ExitStack
 from pathlib import Path
 
-from fuzzynose.data.frames import AnyPath
 from fuzzynose.errors import DeviceError
+from fuzzynose.files import AnyPath
 from fuzzynose.link.board import Board, connect
 from fuzzynose.link.verify import Verification, verify
 from fuzzynose.model.file import Model

@@ -13,16 +13,12 @@ from fuzzynose.training.settings import Settings
 
 def kinds_for(settings: Settings) -> list[type[Candidate]]:
     """The kinds of model that these settings allow."""
-    sizes = {name for name in ("max_leaves", "trees") if getattr(settings, name) is not None}
-    kinds = [
-        kind
-        for kind in KINDS.values()
-        if settings.model in (kind.name, "auto") and sizes <= set(kind.size_settings)
-    ]
-    if not kinds:
+    given = {name for kind in KINDS.values() for name in kind.own_settings if getattr(settings, name)}
+    named = [kind for kind in KINDS.values() if settings.model in (kind.name, "auto")]
+    if not (kinds := [kind for kind in named if given <= set(kind.own_settings)]):
         raise InputError(
             f"--model {settings.model}: does not go with the other options. --trees is for forests, "
-            "and --max-leaves for trees and forests."
+            "--max-leaves for trees and forests, and --adequacy and the like for LAMDA."
         )
     return kinds
 

@@ -1,7 +1,7 @@
 """The named feature sets, built for some inputs from their training readings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -91,18 +91,23 @@ def fit_features(
     def activities(shift: int) -> list[int]:
         return add([_activity(level, max(shift, 1), changes[level]) for level in levels])
 
-    if name == "smooth":
-        blocks = [add([Mean(source=level, shift=max(scale - 3, 1)) for level in levels]), activities(scale)]
-    elif name == "two-speed":
-        blocks = [levels, activities(scale + 1), activities(scale - 2)]
-    else:
-        blocks = [levels] if name == "levels" else [levels, activities(scale)]
+    blocks_of: dict[str, Callable[[], list[list[int]]]] = {
+        "levels": lambda: [levels],
+        "activity": lambda: [levels, activities(scale)],
+        "departures": lambda: [levels, activities(scale)],
+        "two-speed": lambda: [levels, activities(scale + 1), activities(scale - 2)],
+        "smooth": lambda: [
+            add([Mean(source=each, shift=max(scale - 3, 1)) for each in levels]),
+            activities(scale),
+        ],
+    }
+    blocks = blocks_of[name]()
     watched = [index for block in blocks[:2] for index in block]
     features = [index for block in blocks for index in block]
     if name == "departures":
         for shift in sorted({max(scale - less, 1) for less in (4, 2, 0)}):
             features += add([Departure(source=level, shift=shift) for level in levels])
-    elif name != "smooth":
+    elif name in ("levels", "activity", "two-speed"):
         pairs = _pairs(len(inputs))[: max(_FEATURES_WITH_PAIRS - len(features), 0) // len(blocks)]
         features += add([Difference(left=block[a], right=block[b]) for block in blocks for a, b in pairs])
     return FeatureSet(tuple(signals), tuple(features), tuple(watched))

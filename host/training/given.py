@@ -3,6 +3,9 @@
 import logging
 from typing import Any
 
+import numpy as np
+
+from fuzzynose.data.cells import CellType, kind_of
 from fuzzynose.data.dataset import Dataset, Recipe
 from fuzzynose.data.frames import Arrays, as_given
 from fuzzynose.data.reading import read_dataset
@@ -26,6 +29,12 @@ def training_data(data: Any, y: Any, groups: Any, recipe: Recipe) -> Dataset:
             raise InputError(
                 f"{argument}: with files, it is the name of a column. Give that, or leave it out."
             )
+    if isinstance(given, Arrays) and isinstance(labels := given.columns.get(headings["y"] or ""), np.ndarray):
+        for name in {each for each in labels.tolist() if isinstance(each, str) and each.strip()}:
+            if kind_of(name) is CellType.GAP:
+                raise InputError(
+                    f'y: "{name}" reads as a missing value. Rename that class, or use None itself.'
+                )
     recipe = recipe.model_copy(update={"label_column": headings["y"], "recording_column": headings["groups"]})
     dataset = leave_out_suspects(read_dataset(given, recipe))
     for note in dataset.notes:

@@ -98,7 +98,7 @@ def _seen_cautions(seen: Seen, program: Program, dataset: Dataset, outcomes: Out
     way_out = (
         f"On the others it is {others.mean():.1%}." if can_score else "Give it data that it has not seen."
     )
-    yield f"The model was trained on {what}, so this accuracy is too hopeful. {way_out}"
+    yield f"The model was trained on {what}, so this accuracy is too optimistic. {way_out}"
 
 
 def summarise(

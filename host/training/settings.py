@@ -35,5 +35,7 @@ class Settings:
         check_count("seed", self.seed, 0)
         for name, least in ("max_leaves", 2), ("trees", 1), ("flash_bytes", 1), ("ram_bytes", 1):
             check_count(name, getattr(self, name), least, optional=True)
+        if not isinstance(self.rig, Rig | None):
+            raise InputError(f"rig: is {self.rig!r}. Give a Rig, such as load_rig('nose.toml') returns.")
         if self.board is not None:
             board_named(self.board)

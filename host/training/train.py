@@ -1,5 +1,6 @@
 """From a Dataset to the best model that fits, with figures that hold on recordings it never saw."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -48,11 +49,11 @@ def train(
     """
     if isinstance(y, Settings | dict):
         y, settings = None, y
-    settings = settings or Settings()
+    settings = Settings() if settings is None else settings
     if not isinstance(settings, Settings):
-        raise InputError(
-            f'settings: is a {type(settings).__name__}. Give one such as Settings(model="lamda").'
-        )
+        raise InputError(f"settings: is a {type(settings).__name__}. Give a Settings, and groups by keyword.")
+    if period_s is not None and not 0 < period_s < math.inf:
+        raise InputError(f"period_s: is {period_s}. Give the seconds between rows, such as 0.25.")
     recipe = Recipe(period_s=period_s, is_series=is_series, with_climate=settings.features in WITH_CLIMATE)
     dataset = training_data(data, y, groups, recipe)
     _require_trainable(dataset)

@@ -83,7 +83,9 @@ def command(
     from fuzzynose.training.train import train  # slow to load, so only once the input is known to be good
 
     with progress("Training") as advance:
-        trained = train(dataset, replace(settings, lamda=parameters), progress=advance)
+        trained = train(
+            dataset, replace(settings, lamda=parameters) if options.is_given else settings, progress=advance
+        )
     trained.save(output)
     _report(trained, output, json)
 

@@ -45,7 +45,9 @@ class FeatureSets(Protocol):
 class Candidate(ABC):
     name: ClassVar[str]  # for --model
     classifier: ClassVar[type[Classifier]]  # which declares what it can do
-    size_settings: ClassVar[tuple[str, ...]] = ()  # which of `max_leaves` and `trees` it obeys
+    own_settings: ClassVar[
+        tuple[str, ...]
+    ] = ()  # fields of Settings; giving one rules out the kinds without it
 
     features: FeatureChoice
     smoothing: int = 0

@@ -21,7 +21,7 @@ from fuzzynose.training.stream import sample
 class Fgdt(Candidate):
     name = "fgdt"
     classifier = Trees
-    size_settings: ClassVar[tuple[str, ...]] = ("max_leaves",)
+    own_settings: ClassVar[tuple[str, ...]] = ("max_leaves",)
     most_rows: ClassVar[int] = 100_000
 
     leaves: int

@@ -20,7 +20,7 @@ _FEWEST_TREES = 8  # under this, smaller trees serve better than fewer
 @dataclass(frozen=True, kw_only=True)
 class Forest(Fgdt):
     name = "forest"
-    size_settings = ("max_leaves", "trees")
+    own_settings = ("max_leaves", "trees")
     most_rows = 16_000
 
     trees: int

@@ -31,6 +31,7 @@ _VARIANTS: tuple[Mapping[str, Any], ...] = (
 class LamdaCandidate(Candidate):
     name = "lamda"
     classifier = Lamda
+    own_settings = ("lamda",)
 
     parameters: Mapping[str, Any] = field(hash=False)  # of LAMDAClassifier
 
