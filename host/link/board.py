@@ -25,7 +25,8 @@ from fuzzynose.link.simulated import open_port
 from fuzzynose.model.file import Model, program_in
 from fuzzynose.rig.model import Readout, Rig
 
-_PARTING_S = 1.0
+_CLOSING_S = 1.0
+_text = partial(bytes.decode, errors="replace")
 
 
 class Board:
@@ -37,7 +38,7 @@ class Board:
     def close(self) -> None:
         """Leave the board sampling, and printing its own lines."""
         with suppress(DeviceError):
-            self.set_mode(Mode.LINES, _PARTING_S)
+            self.set_mode(Mode.LINES, _CLOSING_S)
 
     def hello(self) -> Hello:
         reply = self.connection.ask(Kind.HELLO)
@@ -51,20 +52,16 @@ class Board:
 
     @cached_property
     def channels(self) -> tuple[Readout, ...]:
-        replies = (
-            self.connection.ask(Kind.NAME, NameOf.CHANNEL, i) for i in range(self.identity.channel_count)
-        )
-        return tuple(map(_readout, replies))
+        return tuple(map(_readout, self._names(NameOf.CHANNEL, self.identity.channel_count)))
 
     @cached_property
     def inputs(self) -> tuple[str, ...]:
-        return tuple(self._name(NameOf.INPUT, i) for i in range(self.identity.input_count))
+        return tuple(map(_text, self._names(NameOf.INPUT, self.identity.input_count)))
 
     @cached_property
     def classes(self) -> tuple[str, ...]:
         """The model's, and then those that were taught."""
-        names = (self._name(NameOf.CLASS, i) for i in range(self.identity.score_count))
-        return tuple(filter(None, names))
+        return tuple(_text(name) for name in self._names(NameOf.CLASS, self.identity.score_count) if name)
 
     def baseline(self) -> dict[str, float]:
         """R0 in ohms, by log-ratio channel. Empty if it has none, or firmware that does not tell."""
@@ -103,10 +100,10 @@ class Board:
                     f"{self.name}: never finishes writing to its EEPROM. Reset it, and try again."
                 )
 
-    def require_model(self, program: Program) -> None:
+    def require_model(self, program: Program | None = None) -> None:
         if not self.identity.model_kind:
             raise DeviceError(f"{self.name}: holds no model. Run `fuzzynose flash MODEL`.")
-        if self.identity.fingerprint != program.fingerprint:
+        if program and self.identity.fingerprint != program.fingerprint:
             raise DeviceError(
                 f"{self.name}: holds another model "
                 f"({self.identity.fingerprint:08x}, not {program.fingerprint:08x}). "
@@ -120,12 +117,12 @@ class Board:
                 "Describe them with `fuzzynose init`, then run `fuzzynose flash`."
             )
 
-    def _name(self, kind: NameOf, index: int) -> str:
-        return self.connection.ask(Kind.NAME, kind, index).decode(errors="replace")
+    def _names(self, kind: NameOf, count: int) -> list[bytes]:
+        return [self.connection.ask(Kind.NAME, kind, index) for index in range(count)]
 
 
 def _readout(reply: bytes) -> Readout:
-    name, _, unit = reply[1:].decode(errors="replace").partition("\0")
+    name, _, unit = _text(reply[1:]).partition("\0")
     return Readout(name, unit, int.from_bytes(reply[:1]) & DECIMALS)
 
 

@@ -39,7 +39,6 @@ class Refused(DeviceError):
 
     def __init__(self, port: str) -> None:
         super().__init__(f"{port}: refused a request, most likely because it was reset. Try again.")
-        self.port = port
 
 
 class Connection:
@@ -87,7 +86,7 @@ class Connection:
         except OSError:
             self.close()
 
-    def rouse(self) -> None:
+    def leave_bootloader(self) -> None:
         """Call before trying again. A Mega stays in its bootloader while bytes keep coming, unless dismissed.
 
         Twice, since the bootloader may take the first for the rest of an earlier message.
@@ -117,7 +116,7 @@ class Connection:
                     raise Refused(self.name)
                 elif frame.kind == kind and frame.tag == self.tag:
                     return frame.payload
-            self.rouse()
+            self.leave_bootloader()
         raise self.no_answer()
 
     def no_answer(self) -> NoAnswer:

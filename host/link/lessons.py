@@ -15,22 +15,19 @@ from fuzzynose.limits import LABEL_BYTES, MAX_CLASSES
 from fuzzynose.link.board import Board
 from fuzzynose.link.protocol import Area, Kind
 from fuzzynose.link.samples import Sample
-from fuzzynose.link.session import Session, patiently
+from fuzzynose.link.session import Session, in_session
 from fuzzynose.model.file import Model
 from fuzzynose.text import counted
 
-_TAKEN_SHARE = 0.8  # of samples that must be named as one other class for a lesson to threaten it
-_MIDST = (3 * STEPS_PER_SPREAD // 2) ** 2  # the distance of one and a half spreads
-_FLASH_IT = (
-    "Save what it knows with `fuzzynose teach --model MODEL -o TAUGHT`, then run `fuzzynose flash TAUGHT`"
-)
+_OVERLAP_SHARE = 0.8  # a lesson is refused if this share of its samples is taken for one other class
+_TOO_CLOSE = (3 * STEPS_PER_SPREAD // 2) ** 2  # the distance of one and a half spreads
 
 
 def read_lessons(board: Board) -> Lessons | None:
     """What is in the board's store; None if it has no room for lessons."""
     if not board.identity.lesson_slots:
         return None
-    lessons = patiently(lambda: _lessons_in(Session(board), board))
+    lessons = in_session(board, lambda session: _lessons_in(session, board))
     board.set_mode(board.mode)
     return lessons
 
@@ -67,21 +64,22 @@ def pupil_for(board: Board, name: str) -> int:
         )
     if pupil not in lessons.centres and len(lessons.slots) == lessons.slot_count:
         raise DeviceError(
-            f"{board.name}: is full, with {counted(lessons.slot_count, 'lesson')}. {_FLASH_IT}; "
+            f"{board.name}: is full, with {counted(lessons.slot_count, 'lesson')}. Save what it knows with "
+            "`fuzzynose teach --model MODEL -o TAUGHT`, then run `fuzzynose flash TAUGHT`; "
             "or clear them with `fuzzynose teach --forget`."
         )
     return pupil
 
 
 def require_distinct(name: str, lesson: Sequence[Sample]) -> None:
-    """Refuse clean air, or a smell in the midst of another class, which the board would then lose."""
+    """Refuse clean air, or a smell so close to another class that the board would then confuse the two."""
     rivals = Counter(
         each.smell
         for each in lesson
-        if each.smell and each.smell != name and (0 < each.distance <= _MIDST or each.is_nearest_clean)
+        if each.smell and each.smell != name and (0 < each.distance <= _TOO_CLOSE or each.is_nearest_clean)
     )
     for rival, count in rivals.most_common(1):
-        if count >= _TAKEN_SHARE * len(lesson):
+        if count >= _OVERLAP_SHARE * len(lesson):
             raise InputError(
                 f'"{name}" smells like "{rival}" in {count} of {counted(len(lesson), "sample")}, and '
                 "teaching it would spoil that class. Bring the smell closer, or insist with --force."
@@ -122,19 +120,18 @@ def _lessons_in(session: Session, board: Board) -> Lessons:
 def _store(board: Board, wanted: Lessons, change: Callable[[Session], None], pupil: int = 0) -> Lessons:
     """Each attempt starts from what is stored, so a reset neither loses a lesson nor counts it twice."""
 
-    def attempt() -> bool:
-        session = Session(board, pupil)
+    def attempt(session: Session) -> bool:
         if _lessons_in(session, board) == wanted:
             return True
         change(session)
         if _lessons_in(session, board) != wanted:
             raise DeviceError(
-                f"{board.name}: learned otherwise than Python, so nothing was saved. Run `fuzzynose flash`."
+                f"{board.name}: its lessons differ from Python's, so none was saved. Run `fuzzynose flash`."
             )
         board.connection.ask(Kind.SAVE)
         return False
 
-    if not any(patiently(attempt) for _ in range(8)):
+    if not any(in_session(board, attempt, pupil) for _ in range(8)):
         raise DeviceError(
             f"{board.name}: does not keep what it saves. Check its power; its EEPROM may be worn out."
         )

@@ -1,8 +1,9 @@
-"""A board's live samples, as an iterator that outlasts noise, resets and a pulled cable."""
+"""A board's live samples, as an iterator that survives noise, resets and a pulled cable."""
 
+import io
 import math
 import struct
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 
@@ -14,7 +15,7 @@ from fuzzynose.link.connection import NoAnswer
 from fuzzynose.link.protocol import RESULT_WORDS, SENSOR_FAILED, Frame, Kind, Mode
 from fuzzynose.text import counted
 
-_OVERDUE_S = 0.5  # past a sample's time, the board is asked whether it was reset
+_OVERDUE_S = 0.5  # when a sample is this late, the board is asked whether it was reset
 
 
 class Hindrance(IntEnum):
@@ -108,40 +109,22 @@ class _Reader:
         self.was_reset = False
 
     def read(self, frame: Frame) -> Iterator[Sample | Gap]:
-        identity, flags = self._board.identity, _Flag(frame.tag)
-        stepped = _Flag.STEPPED in flags
-        counts = {
-            "I": 2,
-            "i": identity.channel_count,
-            "H": RESULT_WORDS,
-            "h": identity.input_count * stepped,
-            "H ": identity.score_count * stepped,
-            "h ": identity.feature_count * (stepped and _Flag.HAS_FEATURES in flags),
-        }
-        layout = struct.Struct("<" + "".join(f"{count}{code}" for code, count in counts.items()))
-        numbers = iter(layout.unpack(frame.payload))
-        (number, ms), *parts = (tuple(next(numbers) for _ in range(count)) for count in counts.values())
+        board, identity, flags = self._board, self._board.identity, _Flag(frame.tag)
+        payload, stepped = io.BytesIO(frame.payload), _Flag.STEPPED in flags
+
+        def take(count: int, code: str) -> tuple[int, ...]:
+            layout = struct.Struct(f"<{count}{code}")
+            return layout.unpack(payload.read(layout.size))
+
+        number, ms = take(2, "I")
+        raw = take(identity.channel_count, "i")
+        status, code, culprit, nearest_index, confidence, distance = take(RESULT_WORDS, "H")
+        reading = take(identity.input_count, "h") if stepped else ()
+        scores = take(identity.score_count, "H") if stepped else ()
+        features = take(identity.feature_count, "h") if stepped and _Flag.HAS_FEATURES in flags else ()
+        if payload.read():
+            raise ValueError("the sample is too long")
         yield from self._advance(number, ms)
-        yield self._sample(number, flags, *parts)
-
-    def _advance(self, number: int, ms: int) -> Iterator[Gap]:
-        now = self._board.connection.clock()
-        if self._last:
-            last_number, last_ms, then = self._last
-            period_ms = self._board.identity.period_ms
-            passed_ms = (ms - last_ms) % (1 << 32)
-            if self.was_reset or number <= last_number:
-                passed_ms = max(period_ms, round(1000 * (now - then)))
-                if not self.was_reset:
-                    yield Gap("the board restarted")
-            elif (missed := max(number - last_number, passed_ms // period_ms) - 1) > 0:
-                yield Gap(f"{counted(missed, 'sample')} went missing", missed)
-            self._elapsed_ms += passed_ms
-        self._last, self.was_reset = (number, ms, now), False
-
-    def _sample(self, number: int, flags: _Flag, *parts: tuple[int, ...]) -> Sample:
-        board, stepped = self._board, _Flag.STEPPED in flags
-        raw, (status, code, culprit, nearest_index, confidence, distance), reading, scores, features = parts
         values = {
             channel.name: math.nan
             if value == SENSOR_FAILED or (channel.is_log_ratio and _Flag.HAS_BASELINE not in flags)
@@ -164,7 +147,7 @@ class _Reader:
         warm_in_s = 0 if stepped else distance
         if cause == Hindrance.HEATING and warm_in_s:
             reason += f", {warm_in_s} s to go"
-        return Sample(
+        yield Sample(
             number=number,
             time_s=self._elapsed_ms / 1000,
             values=values,
@@ -187,6 +170,21 @@ class _Reader:
             warm_in_s=warm_in_s,
         )
 
+    def _advance(self, number: int, ms: int) -> Iterator[Gap]:
+        now = self._board.connection.clock()
+        if self._last:
+            last_number, last_ms, then = self._last
+            period_ms = self._board.identity.period_ms
+            passed_ms = (ms - last_ms) % (1 << 32)
+            if self.was_reset or number <= last_number:
+                passed_ms = max(period_ms, round(1000 * (now - then)))
+                if not self.was_reset:
+                    yield Gap("the board restarted")
+            elif (missed := max(number - last_number, passed_ms // period_ms) - 1) > 0:
+                yield Gap(f"{counted(missed, 'sample')} went missing", missed)
+            self._elapsed_ms += passed_ms
+        self._last, self.was_reset = (number, ms, now), False
+
 
 def samples(
     board: Board, *, features: bool = False, wait: bool = True, prompt: Callable[[], object] | None = None
@@ -194,7 +192,7 @@ def samples(
     """Each sample from now on, and a Gap wherever some were lost.
 
     If the board falls silent, wait for it for ever; or, with `wait` off, raise DeviceError.
-    `prompt` is called whenever the board is waited for, to hasten its next sample.
+    `prompt` is called before each wait, and may ask the board for its next sample early.
     """
     board.require_sensors()
     connection, reader = board.connection, _Reader(board)
@@ -212,9 +210,7 @@ def samples(
             try:
                 events = list(reader.read(frame))
             except (LookupError, ValueError, struct.error) as error:
-                raise DeviceError(
-                    f"{board.name}: sent a sample that makes no sense. Run `fuzzynose flash`."
-                ) from error
+                raise DeviceError(f"{board.name}: sent a malformed sample. Run `fuzzynose flash`.") from error
             yield from events
             heard, lost = connection.clock(), False
         elif wait and not lost and not connection.is_open:
@@ -233,6 +229,14 @@ def samples(
                     yield Gap("the board does not answer; waiting for it")
                 lost = True
             heard = connection.clock()
+
+
+def without_gaps(events: Iterable[Sample | Gap], on_gap: Callable[[Gap], None]) -> Iterator[Sample]:
+    for event in events:
+        if isinstance(event, Gap):
+            on_gap(event)
+        else:
+            yield event
 
 
 def _was_reset(board: Board) -> bool:

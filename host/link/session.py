@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -46,25 +47,20 @@ def digest_of(outputs: Words) -> int:
     return zlib.crc32(hashes.astype("<u4").tobytes())
 
 
-def patiently(work: Callable[[], T]) -> T:
-    """Do `work`, which opens a Session of its own, again each time that a reset interrupts it."""
-    for _ in range(_MOST_RESETS):
-        try:
-            return work()
-        except Refused as error:
-            name = error.port
-    raise DeviceError(f"{name}: keeps resetting. Check its power; heaters draw more than USB gives.")
-
-
 class Session:
-    """Starts with a fresh state and the stored lessons. Raises Refused once the board has been reset."""
+    """Starts with the stored lessons, and a fresh state unless one is given. TEACH rows are of class `pupil`.
 
-    def __init__(self, board: Board, pupil: int = 0) -> None:
+    Raises Refused once the board has been reset.
+    """
+
+    def __init__(self, board: Board, pupil: int = 0, state: Words | None = None) -> None:
         self._board, self._connection = board, board.connection
         board.await_saved()
         self._connection.ask(Kind.HOLD, pupil)
         self._next_tag = self._connection.tag + 1
         self._features = np.full(board.identity.feature_count, np.nan)  # unlike any row
+        if state is not None:
+            self.restore(state)
 
     def read(self, area: Area) -> Words:
         identity = self._board.identity
@@ -97,7 +93,7 @@ class Session:
             raise Refused(self._board.name)
         return hello.digest ^ 0xFFFFFFFF, hello.step_micros
 
-    def knows(self, kind: Kind) -> bool:
+    def supports(self, kind: Kind) -> bool:
         """Whether the firmware takes rows of this kind. The session is of no use afterwards."""
         try:
             self._connection.ask(kind)
@@ -116,7 +112,6 @@ class Session:
         starts: NDArray[np.bool_] | None = None,
         progress: Callable[[int], None] | None = None,
     ) -> None:
-        """Have the board take these rows."""
         if kind in (Kind.CLASSIFY, Kind.TEACH):
             coded = [self._changes(row) for row in rows]
             pieces = list(self._cut(kind, np.concatenate(coded), np.cumsum([len(row) for row in coded])))
@@ -163,3 +158,11 @@ class Session:
             if progress:
                 progress(pieces[taken - 1].rows)
         self._next_tag += len(pieces)
+
+
+def in_session(board: Board, work: Callable[[Session], T], pupil: int = 0, state: Words | None = None) -> T:
+    """Do `work` in a new Session, and again in another each time that a reset interrupts it."""
+    for _ in range(_MOST_RESETS):
+        with suppress(Refused):
+            return work(Session(board, pupil, state))
+    raise DeviceError(f"{board.name}: keeps resetting. Check its power; heaters draw more than USB gives.")

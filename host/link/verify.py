@@ -1,7 +1,9 @@
 """Proving that a board computes what the interpreter computes, bit for bit."""
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -13,15 +15,15 @@ from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.board import Board
 from fuzzynose.link.connection import Refused
-from fuzzynose.link.jobs import Job, edge_jobs, step_jobs
-from fuzzynose.link.lessons import read_lessons
+from fuzzynose.link.jobs import Job, Jobs
 from fuzzynose.link.protocol import Area, Kind
-from fuzzynose.link.session import Session, Words, digest_of, patiently
+from fuzzynose.link.session import Session, Words, digest_of, in_session
 from fuzzynose.model.file import Model
 from fuzzynose.sim.ports import AVR_TARGETS, simulated_target
 from fuzzynose.text import counted, printable
 
 MOST_MISMATCHES, SHOWN_MISMATCHES = 100, 3
+_SHOWN_OUTPUTS = 6  # of each mismatch
 _PARTS = 8  # into which rows are split when their digest differs or a reset interrupts them
 
 
@@ -33,7 +35,7 @@ class Mismatch:
     given: tuple[int, ...]
     differences: dict[str, tuple[int, int]]  # for each output that differs, Python's and the board's
 
-    def describe(self, dataset: Dataset | None = None, most: int = 6) -> str:
+    def describe(self, dataset: Dataset | None = None) -> str:
         """A few lines with the row and both answers."""
         place = f"{'edge case' if self.is_edge_case else 'row'} {self.row + 1}"
         if dataset and dataset.is_series and not self.is_edge_case:
@@ -41,10 +43,10 @@ class Mismatch:
             row = self.row - np.searchsorted(dataset.recordings, recording)
             place = f"row {row + 1} of {printable(dataset.recording_names[recording])}"
         lines = [f"{self.function} differs on {place}, given {list(self.given)}:"]
-        shown = list(self.differences.items())[:most]
+        shown = list(self.differences.items())[:_SHOWN_OUTPUTS]
         lines += [f"  {printable(name)}: Python {ours}, board {theirs}" for name, (ours, theirs) in shown]
-        if len(self.differences) > most:
-            lines.append(f"  and {len(self.differences) - most} more")
+        if more := len(self.differences) - len(shown):
+            lines.append(f"  and {more} more")
         return "\n".join(lines)
 
 
@@ -62,6 +64,10 @@ class Verification:
     def micros_per_row(self) -> float | None:
         return self.step_micros / self.rows if self.rows else None
 
+    @property
+    def has_stopped(self) -> bool:
+        return len(self.mismatches) >= MOST_MISMATCHES
+
     def describe(self, port: str, dataset: Dataset | None = None) -> str:
         """The first few mismatches, and the totals."""
         checked = f"{counted(self.rows, 'row')} and {counted(self.edge_cases, 'edge case')}"
@@ -71,12 +77,10 @@ class Verification:
         lines += [
             f"This firmware cannot run {name}. Flash the model again to check it." for name in self.lacking
         ]
-        if len(self.mismatches) >= MOST_MISMATCHES:
+        if self.has_stopped:
             lines.append("Stopped there. Flash the model again; if they remain, please report it.")
-        if self.micros_per_row is not None and simulated_target(port) in (
-            None,
-            *AVR_TARGETS,
-        ):  # clocks that count
+        has_real_timing = simulated_target(port) in (None, *AVR_TARGETS)
+        if self.micros_per_row is not None and has_real_timing:
             lines.append(f"A step takes {self.micros_per_row:,.1f} microseconds on the board, on average.")
         if self.resets:
             lines.append(
@@ -88,7 +92,7 @@ class Verification:
 class _Checker:
     """Compares digests of many rows, and narrows down to single rows and their outputs where they differ.
 
-    After each agreed part the model's state is fetched, so that the next can start from it whatever befalls.
+    The model's state is fetched after each part, so that the next can start from it even after a reset.
     """
 
     def __init__(self, board: Board, progress: Callable[[int], None]) -> None:
@@ -96,35 +100,30 @@ class _Checker:
         self._state: Words | None = None
         self.result = Verification()
 
-    @property
-    def has_enough(self) -> bool:
-        return len(self.result.mismatches) >= MOST_MISMATCHES
-
     def check(self, job: Job) -> None:
-        if job.kind == Kind.INTERVALS and not patiently(lambda: Session(self._board).knows(job.kind)):
+        if job.kind == Kind.INTERVALS and not in_session(self._board, lambda held: held.supports(job.kind)):
             self.result.lacking.append(job.function)
             return
         if job.function not in self.result.functions:
             self.result.functions.append(job.function)
         if job.first_row == 0:
             self._state = None
-        self._check(job, range(len(job.rows)))
+        self._check(job)
 
-    def _check(self, job: Job, rows: range) -> None:
+    def _check(self, job: Job) -> None:
         agreed, known = None, len(self.result.mismatches)
         try:
-            agreed = self._agrees(job, rows)
+            agreed = self._compare_digests(job, Session(self._board, job.pupil, self._state))
         except Refused:
             self.result.resets += 1
         if agreed:
             return
-        if len(rows) <= _PARTS:
-            patiently(lambda: self._inspect(job, rows))
+        if len(job.rows) <= _PARTS:
+            in_session(self._board, partial(self._compare_rows, job), job.pupil, self._state)
         else:
-            size = -(-len(rows) // _PARTS)
-            for first in range(0, len(rows), size):
-                if not self.has_enough:
-                    self._check(job, rows[first : first + size])
+            for part in job.split(math.ceil(len(job.rows) / _PARTS)):
+                if not self.result.has_stopped:
+                    self._check(part)
         if agreed is False and len(self.result.mismatches) == known:
             raise DeviceError(
                 f"{self._board.name}: {job.function} gave a wrong answer, "
@@ -132,51 +131,37 @@ class _Checker:
                 "Suspect the board's power supply, or a hook that overruns its memory."
             )
 
-    def _agrees(self, job: Job, rows: range) -> bool:
-        part, session = slice(rows.start, rows.stop), self._resume(job)
-        starts = None if job.starts is None else job.starts[part]
-        session.feed(job.kind, job.rows[part], starts, self._progress_from(self._done()))
-        if session.totals()[0] != digest_of(job.expected[part]):
+    def _compare_digests(self, job: Job, session: Session) -> bool:
+        session.feed(job.kind, job.rows, job.starts, self._show_progress)
+        if session.totals()[0] != digest_of(job.expected):
             return False
-        self._commit(job, session, len(rows), [])
+        self._commit(job, session, [])
         return True
 
-    def _inspect(self, job: Job, rows: range) -> None:
-        session, found = self._resume(job), []
-        for row in rows:
-            part = slice(row, row + 1)
-            session.feed(job.kind, job.rows[part], None if job.starts is None else job.starts[part])
-            if differences := job.differences(row, session.outputs(job.kind)):
-                given = tuple(job.rows[row].tolist())
-                found.append(
-                    Mismatch(job.function, job.is_edge_case, job.first_row + row, given, differences)
-                )
-        self._commit(job, session, len(rows), found)
+    def _compare_rows(self, job: Job, session: Session) -> None:
+        found = []
+        for row in job.split(1):
+            session.feed(row.kind, row.rows, row.starts)
+            if differences := row.differences(session.outputs(row.kind)):
+                given = tuple(row.rows[0].tolist())
+                found.append(Mismatch(row.function, row.is_edge_case, row.first_row, given, differences))
+        self._commit(job, session, found)
 
-    def _resume(self, job: Job) -> Session:
-        session = Session(self._board, job.pupil)
-        if self._state is not None:
-            session.restore(self._state)
-        return session
-
-    def _commit(self, job: Job, session: Session, count: int, found: list[Mismatch]) -> None:
+    def _commit(self, job: Job, session: Session, found: list[Mismatch]) -> None:
         result = self.result
         _, micros = session.totals()
         if job.kind in (Kind.STEP, Kind.TEACH):
             self._state = session.read(Area.STATE)
         result.mismatches += found
         if job.is_edge_case:
-            result.edge_cases += count
+            result.edge_cases += len(job.rows)
         else:
-            result.rows += count
+            result.rows += len(job.rows)
             result.step_micros += micros
-        self._progress(self._done())
+        self._show_progress()
 
-    def _done(self) -> int:
-        return self.result.rows + self.result.edge_cases
-
-    def _progress_from(self, done: int) -> Callable[[int], None]:
-        return lambda rows: self._progress(done + rows)
+    def _show_progress(self, uncommitted_rows: int = 0) -> None:
+        self._progress(self.result.rows + self.result.edge_cases + uncommitted_rows)
 
 
 def verify(
@@ -197,12 +182,12 @@ def verify(
         readings, found = model.encode(data)
         starts = found if starts is None else starts
     board.require_model(program)
-    lessons = read_lessons(board)
-    edges = edge_jobs(board, program, lessons, readings, starts)
+    jobs = Jobs(board, program)
+    edges = jobs.edge_cases(readings, starts)
     total = len(readings) + sum(len(job.rows) for job in edges)
     checker = _Checker(board, lambda done: progress(done, total))
-    for job in chain(step_jobs(board, program, lessons, readings, starts), edges):
-        if not checker.has_enough:
+    for job in chain(jobs.steps(readings, starts), edges):
+        if not checker.result.has_stopped:
             checker.check(job)
     board.set_mode(board.mode)
     return checker.result

@@ -7,7 +7,7 @@ from fuzzynose.codegen.verdict import Status
 from fuzzynose.errors import DeviceError
 from fuzzynose.link.board import Board
 from fuzzynose.link.protocol import Kind
-from fuzzynose.link.samples import Air, Gap, Hindrance, Sample, samples
+from fuzzynose.link.samples import Air, Hindrance, Sample, samples, without_gaps
 
 Tell = Callable[[str], None]
 
@@ -17,40 +17,41 @@ UNSETTLED = (
     Hindrance.TAKING_BASELINE,
     Hindrance.BASELINE_REFUSED,
 )
+FORCE_ADVICE = (
+    "If the air is clean and a sensor has been changed or has aged, run `fuzzynose baseline --force`."
+)
 _MOST_FAULTS = 10  # in a row
 _REMINDER_S = 30  # of the time that the heaters still need
 _STALLED_S, _LONGEST_COUNTDOWN_S = 5, 65535
 
 
 def attended_samples(board: Board, tell: Tell, for_model: bool = False) -> Iterator[Sample]:
-    """Tells of gaps and of each reason to wait, and gives up on a channel that stays failed.
+    """Reports gaps and each reason to wait, and gives up on a channel that stays failed.
 
     `for_model` adds the features, and gives up on the model's faults too.
     """
     faults, told = 0, None
     countdown, counted_at = 0, 0.0
-    for event in samples(board, features=for_model, wait=False):
-        if isinstance(event, Gap):
-            tell(f"Gap: {event.reason}.")
-            continue
-        is_fault = event.status == Status.FAULT if for_model else event.cause == Hindrance.CHANNEL_FAILED
+    events = samples(board, features=for_model, wait=False)
+    for sample in without_gaps(events, lambda gap: tell(f"Gap: {gap.reason}.")):
+        is_fault = sample.status == Status.FAULT if for_model else sample.cause == Hindrance.CHANNEL_FAILED
         faults = faults + 1 if is_fault else 0
         if faults == _MOST_FAULTS:
-            raise DeviceError(f"{board.name}: {event.reason}. Check its wiring and its power.")
-        is_held_up = event.cause in UNSETTLED or (for_model and event.status == Status.WARMING_UP)
-        news = event.cause, -event.warm_in_s // _REMINDER_S
-        if event.warm_in_s != countdown or not 0 < countdown < _LONGEST_COUNTDOWN_S:
-            countdown, counted_at = event.warm_in_s, event.time_s
-        elif event.time_s - counted_at >= _STALLED_S and not is_fault:
+            raise DeviceError(f"{board.name}: {sample.reason}. Check its wiring and its power.")
+        is_held_up = sample.cause in UNSETTLED or (for_model and sample.status == Status.WARMING_UP)
+        news = sample.cause, -sample.warm_in_s // _REMINDER_S
+        if sample.warm_in_s != countdown or not 0 < countdown < _LONGEST_COUNTDOWN_S:
+            countdown, counted_at = sample.warm_in_s, sample.time_s
+        elif sample.time_s - counted_at >= _STALLED_S and not is_fault:
             tell(
                 "Waiting: no sensor gives a signal, so the warm-up has not begun. Switch the heaters on. "
                 "If these sensors rest at zero, set warm_up_s = 0 in nose.toml and run `fuzzynose flash`."
             )
             counted_at = math.inf
-        if is_held_up and not is_fault and news != told and event.cause != Hindrance.BASELINE_REFUSED:
-            tell(f"Waiting: {event.reason}.")
+        if is_held_up and not is_fault and news != told and sample.cause != Hindrance.BASELINE_REFUSED:
+            tell(f"Waiting: {sample.reason}.")
             told = news
-        yield event
+        yield sample
 
 
 def objection_to(board: Board, sample: Sample) -> str:
@@ -58,11 +59,8 @@ def objection_to(board: Board, sample: Sample) -> str:
     if sample.is_moving:
         return "the readings are still moving"
     if sample.air == Air.SMELL:
-        return (
-            "the model names a smell in it"
-            if sample.is_nearest_clean
-            else f'the model names this air "{sample.nearest}"'
-        )
+        smell = "a smell in it" if sample.is_nearest_clean else f'this air "{sample.nearest}"'
+        return f"the model names {smell}"
     if sample.air == Air.DIRTIER:
         ratios = ((sample.values[each.name], each.name) for each in board.channels if each.is_log_ratio)
         ratio, name = min(pair for pair in ratios if not math.isnan(pair[0]))
@@ -71,11 +69,9 @@ def objection_to(board: Board, sample: Sample) -> str:
 
 
 def refusal(board: Board, sample: Sample) -> DeviceError:
-    objection = objection_to(board, sample)
     return DeviceError(
-        f"{board.name}: this is not clean, still air: {objection}. Air the sensors, let them settle, and try "
-        "again. If the air is clean and a sensor has been changed or has aged, run "
-        "`fuzzynose baseline --force`."
+        f"{board.name}: this is not clean, still air: {objection_to(board, sample)}. "
+        f"Air the sensors, let them settle, and try again. {FORCE_ADVICE}"
     )
 
 

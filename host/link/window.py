@@ -15,35 +15,35 @@ class _Window:
 
     def __init__(self, frames: Sequence[Frame]) -> None:
         self._frames = frames
-        self._flying: deque[tuple[int, int]] = deque()  # index, bytes on the wire
+        self._in_flight: deque[tuple[int, int]] = deque()  # index, bytes on the wire
         self._unsent = b""
-        self._following = 0
+        self._next_index = 0
 
     def fill(self, wanted: int) -> bytes:
         """The bytes to send now, given the index of the frame that the board wants next."""
-        if all(index != wanted for index, _ in self._flying):
-            self._following = wanted
-        while self._following < len(self._frames) and self._overflow() < 0:
-            encoded = self._frames[self._following].encode()
-            self._flying.append((self._following, len(encoded)))
+        if all(index != wanted for index, _ in self._in_flight):
+            self._next_index = wanted
+        while self._next_index < len(self._frames) and self._overflow() < 0:
+            encoded = self._frames[self._next_index].encode()
+            self._in_flight.append((self._next_index, len(encoded)))
             self._unsent += encoded
-            self._following += 1
+            self._next_index += 1
         count = max(0, len(self._unsent) - max(0, self._overflow()))
         data, self._unsent = self._unsent[:count], self._unsent[count:]
         return data
 
     def answered(self, tag: int) -> None:
-        tags = [self._frames[index].tag for index, _ in self._flying]
+        tags = [self._frames[index].tag for index, _ in self._in_flight]
         self.lost(tags.index(tag) + 1 if tag in tags else 0)
 
     def lost(self, count: int) -> None:
-        for _ in range(min(count, len(self._flying))):
-            self._flying.popleft()
-        if not self._flying:
+        for _ in range(min(count, len(self._in_flight))):
+            self._in_flight.popleft()
+        if not self._in_flight:
             self._unsent = b""
 
     def _overflow(self) -> int:
-        return sum(size for _, size in list(self._flying)[1:]) - RECEIVE_BUFFER_BYTES
+        return sum(size for _, size in list(self._in_flight)[1:]) - RECEIVE_BUFFER_BYTES
 
 
 def send_in_order(
@@ -63,7 +63,7 @@ def send_in_order(
             window.lost(len(requests))
             wait_s = min(2 * wait_s, _LONGEST_WAIT_S)
             if wait_s == _LONGEST_WAIT_S:
-                connection.rouse()
+                connection.leave_bootloader()
         elif reply.kind == Kind.REFUSED:
             raise Refused(connection.name)
         elif reply.kind == Kind.DAMAGED:

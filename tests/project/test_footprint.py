@@ -70,7 +70,7 @@ def wide_range():
     ids=["drivers", "lamda", "triangles", "intervals", "branches", "logarithm", "far code", "large tables"],
 )
 def test_the_estimate_is_within_a_tenth_and_the_image_is_right(monkeypatch, board, program, rig, optimize):
-    monkeypatch.setattr("fuzzynose.link.verify.edge_jobs", lambda *_: [])  # minutes, for the largest
+    monkeypatch.setattr("fuzzynose.link.jobs.Jobs.edge_cases", lambda *_: [])  # minutes, for the largest
     firmware = plan_firmware(board, program(), rig, optimize)
     estimate = firmware.layout.size
     with run_firmware(board.name, firmware) as running:
