@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fuzzynose.doctor.finding import Finding
+from fuzzynose.doctor.finding import Fault, Finding
 from fuzzynose.doctor.survey import Floats, PinProbe, Survey
 from fuzzynose.project.tables import powered_from
 from fuzzynose.rig.circuit import (
@@ -72,9 +72,9 @@ def analog_findings(rig: Rig, survey: Survey) -> Iterator[Finding]:
     if not rig.warm_up_s and [each.name for each in rig.channels] == list(rig.hardware.analog):
         # With no nose.toml every pin is read, wanted or not.
         examinations = [each for each in examinations if not each.floating] or examinations
-    unfed = [each for each in examinations if each.floating or each.is_dead]
+    undriven = [each for each in examinations if each.floating or each.is_dead]
     for each in examinations:
-        if each in unfed and len(strays) >= len(unfed):
+        if each in undriven and len(strays) >= len(undriven):
             yield each.swap_with(strays)
         else:
             yield from each.findings(some_live)
@@ -83,12 +83,9 @@ def analog_findings(rig: Rig, survey: Survey) -> Iterator[Finding]:
 def _pulled_share(rig: Rig, probe: PinProbe) -> float:
     """How far the pull-up lifts a pin toward the top of its range; 0 for a small rise."""
     converter = rig.hardware.converter
-    plain, pulled = float(probe.plain[0]), float(np.median(probe.pulled))
-    return (
-        (pulled - plain)
-        / max(converter.high * converter.step_mv - plain, 1)
-        * (pulled - plain > _OPEN_RISE_MV)
-    )
+    plain, top = float(probe.plain[0]), converter.high * converter.step_mv
+    rise = float(np.median(probe.pulled)) - plain
+    return rise / max(top - plain, 1) if rise > _OPEN_RISE_MV else 0
 
 
 def _hums(probe: PinProbe) -> bool:
@@ -106,7 +103,6 @@ class _Examination:
         self._rig, self._channel = rig, channel
         self._level, self._probe = level_of(rig, channel, survey), survey.pins.get(channel.source)
         self._step_mv = rig.converter(channel).step_mv
-        self._place = f"{channel.name} ({channel.source})"
         self.floating = self._sign_of_floating()
         powered_mv = self._step_mv * powered_from(rig, channel) / rig.driver_args(channel).samples
         # Both are false if its converter gave nothing.
@@ -114,103 +110,91 @@ class _Examination:
 
     def swap_with(self, strays: list[str]) -> Finding:
         """`strays` are the pins that no channel has, but that something drives."""
-        return Finding(
+        return self._finding(
             "swapped pin",
-            self._place,
             f"No sensor drives this input, but one drives {' and '.join(strays)}, which no channel uses. "
             f"Move its wire to {self._channel.source}, or change the channel's source in nose.toml.",
         )
 
     def findings(self, some_live: bool) -> Iterator[Finding]:
         if self.floating:
-            yield Finding(
+            yield self._finding(
                 "floating pin",
-                self._place,
                 f"Nothing drives this input: {self.floating}. Check the wire from the sensor's AO, and that "
                 "the sensor's ground is joined to the board's.",
             )
         elif self.is_dead:
-            yield from self._dead(some_live)
+            yield from self._dead_findings(some_live)
         elif self._level.below_high < self._step_mv / 2:
-            yield Finding(
+            yield self._finding(
                 "railed pin",
-                self._place,
                 "It is at the top of its range. Check that the wire goes to the module's AO and not to DO or "
                 "VCC, and that there is a load resistor to ground. If so, fit a smaller one.",
             )
         else:
-            yield from self._alive()
+            yield from self._live_findings()
+
+    def _finding(self, fault: Fault, advice: str) -> Finding:
+        return Finding(fault, f"{self._channel.name} ({self._channel.source})", advice)
 
     def _sign_of_floating(self) -> str:
-        level = self._level
+        channel, level, probe = self._channel, self._level, self._probe
         if math.isnan(level.millivolts):
             return "the converter finds it open, or below 0 V"
-        if (
-            self._probe
-            and _pulled_share(self._rig, self._probe) >= _OPEN_SHARE
-            and not self._is_weak_by_design()
-        ):
+        if probe and _pulled_share(self._rig, probe) >= _OPEN_SHARE and not self._is_weak_by_design():
             return "the chip's pull-up lifts it to the top"
-        if self._probe and _hums(self._probe) and not self._channel.heater_cycle:
-            return f"single conversions scatter by {self._probe.plain.std():.0f} mV"
-        if level.noise > max(_NOISY * level.millivolts, 3 * self._step_mv) and not self._channel.heater_cycle:
+        if probe and _hums(probe) and not channel.heater_cycle:
+            return f"single conversions scatter by {probe.plain.std():.0f} mV"
+        if level.noise > max(_NOISY * level.millivolts, 3 * self._step_mv) and not channel.heater_cycle:
             return f"it wanders by {level.noise:.0f} mV"
         return ""
 
     def _is_weak_by_design(self) -> bool:
-        return (
-            source_ohms(self._channel, self._level.millivolts) > _WEAK_SOURCE_OHMS
-            and not self._channel.divider_ohms
-        )
+        ohms = source_ohms(self._channel, self._level.millivolts)
+        return ohms > _WEAK_SOURCE_OHMS and not self._channel.divider_ohms
 
-    def _dead(self, some_live: bool) -> Iterator[Finding]:
+    def _dead_findings(self, some_live: bool) -> Iterator[Finding]:
         rig, channel = self._rig, self._channel
         if some_live:
-            yield Finding(
+            yield self._finding(
                 "no signal",
-                self._place,
                 "It reads next to nothing. If the sensor is not warm, its heater is cold: check its 5 V "
                 "and its ground. If it is warm, its signal wire is unplugged, and only a resistor keeps the "
                 "pin from floating.",
             )
         else:
-            yield Finding(
+            yield self._finding(
                 "cold heater",
-                self._place,
                 "No sensor gives a signal, as when the heaters have no power. Switch on their 5 V supply, "
                 "and check that its ground is joined to the board's and that no signal wire is loose.",
             )
         most = readable_ohms(rig, channel)[1]
         if channel.load_ohms and most < _HIGH_CLEAN_OHMS:
-            yield Finding(
+            yield self._finding(
                 "load resistor",
-                self._place,
                 f"This circuit cannot read a sensor above {most / 1000:.0f} kOhm, and many are higher in "
                 f"clean air. {better_load(rig, channel, min(1.5 * most, _HIGH_CLEAN_OHMS))}",
             )
 
-    def _alive(self) -> Iterator[Finding]:
+    def _live_findings(self) -> Iterator[Finding]:
         channel, level = self._channel, self._level
         least_move = max(_MOVING * level.millivolts, 6 * level.noise, 2 * self._step_mv)
         if abs(level.trend) > least_move and not channel.heater_cycle:
-            yield Finding(
+            yield self._finding(
                 "cold heater",
-                self._place,
                 f"It moved by {level.trend / level.millivolts:+.0%} in a few seconds, so its heater is not "
                 "yet warm, or the air is changing. Wait some minutes in clean air, and run this again.",
             )
         elif channel.load_ohms and not 1 / _WRONG_LOAD < (times := self._load_over_stated()) < _WRONG_LOAD:
-            yield Finding(
+            yield self._finding(
                 "load resistor",
-                self._place,
                 f"Its load is roughly {times * channel.load_ohms / 1000:.2g} kOhm, not the "
                 f"{channel.load_ohms / 1000:g} of nose.toml. Modules often have 1 kOhm. Fit the one that "
                 "nose.toml names, or measure it from AO to GND with the power off and correct load_ohms.",
             )
         elif level.ohms > 0 and (advice := better_load(self._rig, channel, level.ohms)):
-            yield Finding(
+            yield self._finding(
                 "load resistor",
-                self._place,
                 f"At {level.ohms / 1000:.3g} kOhm the sensor gives {level.millivolts:.0f} mV, which wastes "
                 f"the converter's range. {advice}",
             )

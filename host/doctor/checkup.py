@@ -60,7 +60,8 @@ def check_up(port: str | None, rig_path: Path | None) -> Checkup:
         result.findings.append(Finding("rig", str(error.filename), f"{error.strerror}. Check --rig."))
     for tool in describe_tools(choose_board(rig.board if rig else None)):
         result.facts[tool.name] = "see below" if tool.is_problem else tool.detail
-        result.findings += [Finding("tools", tool.name, tool.detail)] * tool.is_problem
+        if tool.is_problem:
+            result.findings.append(Finding("tools", tool.name, tool.detail))
     try:
         with ExitStack() as stack:
             port = port or find_port()
@@ -76,18 +77,16 @@ def check_up(port: str | None, rig_path: Path | None) -> Checkup:
 def examine(board: Board, rig: Rig | None, result: Checkup) -> None:
     identity = board.identity
     holds = "firmware for recording" if not identity.model_kind else f"model {identity.fingerprint:08x}"
-    result.facts["board"] = (
-        f"{holds}; {counted(identity.channel_count, 'channel')} every {identity.period_ms} ms"
-    )
+    channels = counted(identity.channel_count, "channel")
+    result.facts["board"] = f"{holds}; {channels} every {identity.period_ms} ms"
     if not identity.channel_count:
         return
     seen = survey(board)
     if seen.rig:
         result.facts["board"] = f"{seen.rig.hardware.title}, {result.facts['board']}"
         found = ", ".join(f"{address:#04x}" for address in seen.addresses or ()) or "nothing answers"
-        result.facts["I2C"] = (
-            "not scanned, since its pins have another use" if seen.addresses is None else found
-        )
+        is_scanned = seen.addresses is not None
+        result.facts["I2C"] = found if is_scanned else "not scanned, since its pins have another use"
     else:
         result.facts["I2C"] = "not scanned. For that and the voltages, run `fuzzynose flash` with no model"
     if seen.samples:

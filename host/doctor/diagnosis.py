@@ -11,7 +11,7 @@ from fuzzynose.doctor.finding import Finding
 from fuzzynose.doctor.survey import Survey
 from fuzzynose.link.board import Board
 from fuzzynose.link.samples import Air, Hindrance
-from fuzzynose.link.waiting import objection_to
+from fuzzynose.link.waiting import FORCE_ADVICE, objection_to
 from fuzzynose.rig.model import Rig
 from fuzzynose.rig.parts import TABLES
 
@@ -100,7 +100,4 @@ def _baseline_findings(board: Board, survey: Survey) -> Iterator[Finding]:
         advice = "The air is cleaner than the stored baseline. If it is clean air, run `fuzzynose baseline`."
         yield Finding("baseline", board.name, advice)
     elif last.air >= Air.DIRTIER and not swaps:
-        advice = (
-            "If the air is clean and a sensor has been changed or has aged, run `fuzzynose baseline --force`."
-        )
-        yield Finding("baseline", board.name, f"Just now {objection_to(board, last)}. {advice}")
+        yield Finding("baseline", board.name, f"Just now {objection_to(board, last)}. {FORCE_ADVICE}")

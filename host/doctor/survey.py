@@ -107,10 +107,10 @@ def _rig_of(board: Board) -> Rig | None:
 def _watch(board: Board, result: Survey) -> None:
     rig, raw = result.rig, list[tuple[int, ...]]()
     is_slow = board.identity.period_ms > _SLOW_PERIOD_MS
-    hurry = partial(_ask, board, Probe.SWEEP) if rig and is_slow else None
+    ask_for_sweep = partial(_ask, board, Probe.SWEEP) if rig and is_slow else None
     if not rig and board.identity.period_ms > _LONGEST_PERIOD_MS:
         return
-    for event in samples(board, wait=False, prompt=hurry):
+    for event in samples(board, wait=False, prompt=ask_for_sweep):
         if isinstance(event, Gap):
             result.restarts += event.missed is None
             if result.restarts == _MOST_RESTARTS:

@@ -14,17 +14,17 @@ _MOST_WAITS = 18  # for air that is moving: ten minutes, at a sample a second
 
 
 def board_sampler(board: Board, tell: Tell, force: bool = False) -> Sampler:
-    """With `force`, the air is taken to be clean whatever the board makes of it."""
-    feed = _Feed(board, tell, force)
+    """With `force`, the air is taken to be clean even if the board objects."""
+    source = _BoardSource(board, tell, force)
     return Sampler(
-        feed.rows(),
+        source.rows(),
         lambda on: board.set_mode(Mode.FRAMES | Mode.PURGE if on else Mode.FRAMES),
-        feed.await_clean_air,
-        feed.baseline,
+        source.await_clean_air,
+        source.baseline,
     )
 
 
-class _Feed:
+class _BoardSource:
     def __init__(self, board: Board, tell: Tell, force: bool) -> None:
         self._board, self._tell, self._force = board, tell, force
         self._samples = attended_samples(board, tell)

@@ -1,4 +1,4 @@
-"""Making out the form of a sketch's lines, by opening the first of them as a file would be opened."""
+"""Detecting the format of a sketch's lines, by opening the first of them as a file would be opened."""
 
 import math
 import re
@@ -41,7 +41,7 @@ def is_warming(text: str) -> bool:
 @dataclass(frozen=True)
 class Printout:
     sheet: Sheet
-    lines: Sequence[Line]  # that it was made out from
+    lines: Sequence[Line]  # that it was detected from
     columns: Sequence[int]  # in which numbers are printed
 
     @property
@@ -57,9 +57,8 @@ class Printout:
     def numbers(self, row: Row) -> list[float] | None:
         """NaN where a read failed; None if the row is a message, or has lost or gained cells."""
         structure = self.sheet.structure
-        if len(row) < max(structure.least_width, self.columns[-1] + 1) or len(trimmed(row)) > len(
-            structure.fields
-        ):
+        least_width = max(structure.least_width, self.columns[-1] + 1)
+        if len(row) < least_width or len(trimmed(row)) > len(structure.fields):
             return None
         numbers = []
         for index in self.columns:
@@ -76,12 +75,12 @@ class Printout:
         return [(self.lines[at - 1].seconds, numbers) for at, row in rows if (numbers := self.numbers(row))]
 
 
-def make_out(lines: Sequence[Line]) -> Printout | None:
+def detect_format(lines: Sequence[Line]) -> Printout | None:
     """None if the lines hold no readings."""
     lines = [line for line in lines if not is_warming(line.text) and not _BOOT_LOADER.match(line.text)]
     # A greeting such as "Hello, world" may be taken for a header that does not fit.
     found = _open(lines) or _open([line for line in lines if is_bare(line.text)])
-    return found and _from_a_pause(found)
+    return found and _aligned_to_pause(found)
 
 
 def _open(lines: Sequence[Line]) -> Printout | None:
@@ -89,7 +88,7 @@ def _open(lines: Sequence[Line]) -> Printout | None:
         sheets = open_lines(Excerpt(Path("sketch"), content="".join(f"{line.text}\n" for line in lines)))
         if not sheets or not sheets[0].follow:
             return None
-        sheet = _by_turns(sheets[0]) or sheets[0]
+        sheet = _one_sensor_a_line(sheets[0]) or sheets[0]
         fields = sheet.structure.fields
         numeric = [
             index for index, field in enumerate(fields) if field.kind in (CellType.NUMBER, CellType.GAP)
@@ -109,7 +108,7 @@ def _open(lines: Sequence[Line]) -> Printout | None:
     return replace(found, columns=printed) if printed else None
 
 
-def _by_turns(sheet: Sheet) -> Sheet | None:
+def _one_sensor_a_line(sheet: Sheet) -> Sheet | None:
     """Lines of a word and a number: a word that changes on every line names a sensor, not a class."""
     fields = sheet.structure.fields
     if sheet.structure.header or [field.kind for field in fields] != [CellType.TEXT, CellType.NUMBER]:
@@ -121,13 +120,13 @@ def _by_turns(sheet: Sheet) -> Sheet | None:
     return with_a_column_a_sensor(replace(sheet, structure=replace(sheet.structure, fields=named)))
 
 
-def _from_a_pause(found: Printout) -> Printout:
+def _aligned_to_pause(found: Printout) -> Printout:
     """A sample of several lines begins after the sketch's pause, wherever the listening began."""
     gaps = [after.seconds - before.seconds for before, after in pairwise(found.lines)]
     longest = max((gap for gap in gaps[len(gaps) // 2 :] if gap > 0), default=math.inf)
     start = next((index + 1 for index, gap in enumerate(gaps) if gap > longest / 2), 0)
     later = _open(found.lines[start:]) if start else None
-    is_turned = (
+    is_rotated = (
         later and later.headings != found.headings and sorted(later.headings) == sorted(found.headings)
     )
-    return later if later and is_turned else found
+    return later if later and is_rotated else found

@@ -15,10 +15,10 @@ from fuzzynose.rig.clean_air import CLEAN_AIR
 from fuzzynose.text import counted
 
 FAIR_RECORDINGS = 3  # one to score on, and two so that a model sees how recordings differ
-_TRIAL_S, _MOST_TRIALS = 40, 6  # the start of a recording, which is made again if the air was in doubt
+_CHECKED_S, _MOST_TRIES = 40, 6  # a recording starts again if the air is in doubt in its first seconds
 _LONGEST_PURGE = 4  # times the one asked for
 _RECOVERED = 0.05  # of the response
-_NOISES = 3  # standard deviations of clean air, within which a change counts as noise
+_NOISE_SIGMAS = 3  # standard deviations of clean air, within which a change counts as noise
 
 
 class Row(NamedTuple):
@@ -104,7 +104,7 @@ class _Run:
         """None if the air was in doubt at the start. Later on, dirty rows are kept with no label."""
 
         def fails() -> bool:
-            is_early = self.next.seconds - self._start <= _TRIAL_S
+            is_early = self.next.seconds - self._start <= _CHECKED_S
             return seconds > 0 and is_early and (self.next.is_dirty or self.next.is_in_doubt)
 
         table = self.phase(label, label, seconds, fails, is_clean=True)
@@ -115,7 +115,7 @@ def _begin_in_clean_air(
     sampler: Sampler, recording: Recording, guide: Guide, label: str, seconds: float
 ) -> tuple[_Run, list[list[float]]]:
     guide.tell("Keep the air clean.")
-    for _ in range(_MOST_TRIALS):
+    for _ in range(_MOST_TRIES):
         recording.baseline = sampler.baseline()
         run = _Run(sampler.rows, recording, guide)
         if (clean := run.clean_phase(label, seconds)) is not None:
@@ -162,7 +162,7 @@ def record(
 
 
 def _has_responded(clean: NDArray[np.float64], exposed: NDArray[np.float64]) -> bool:
-    return not (np.abs(exposed.mean(axis=0) - clean.mean(axis=0)) <= _NOISES * clean.std(axis=0)).all()
+    return not (np.abs(exposed.mean(axis=0) - clean.mean(axis=0)) <= _NOISE_SIGMAS * clean.std(axis=0)).all()
 
 
 def _recovery_test(clean: NDArray[np.float64], exposed: NDArray[np.float64]) -> Callable[[Row], bool]:
@@ -170,5 +170,5 @@ def _recovery_test(clean: NDArray[np.float64], exposed: NDArray[np.float64]) -> 
     level, noise = clean.mean(axis=0), clean.std(axis=0)
     response = np.abs(exposed.mean(axis=0) - level)
     best = int(np.nan_to_num(response / (noise + 1e-3 * np.abs(level) + 1e-9)).argmax())
-    allowed = max(_RECOVERED * response[best], _NOISES * noise[best])
+    allowed = max(_RECOVERED * response[best], _NOISE_SIGMAS * noise[best])
     return lambda row: not abs(list(row.values.values())[best] - level[best]) > allowed

@@ -15,7 +15,7 @@ from fuzzynose.codegen.c.text import identifiers
 from fuzzynose.data.recorded import BASELINE, LABEL, STARTED, TIME, TITLE, guarded, span_of, stamp
 
 _SYNC_S = 1.0
-_REACH = timedelta(hours=1)  # a recording dated further ahead than this was made by another clock
+_MOST_CLOCK_LEAD = timedelta(hours=1)  # a recording dated further ahead than this was made by another clock
 
 
 def heading(name: str, unit: str) -> str:
@@ -65,7 +65,7 @@ def _free_moment(folder: Path, now: datetime) -> datetime:
     Recordings that overlap in time would be taken for sensors that ran side by side.
     """
     for start, end, _ in _dated(folder):
-        if start - now < _REACH:
+        if start - now < _MOST_CLOCK_LEAD:
             now = max(now, end)
     return now
 

@@ -1,4 +1,4 @@
-"""Reading from somebody else's sketch: any that prints its samples in a form that a file may have."""
+"""Reading from somebody else's sketch: any that prints its samples in a format that a file may have."""
 
 import math
 import re
@@ -16,17 +16,17 @@ from fuzzynose.link.board import Board
 from fuzzynose.link.connection import PATIENCE_S, RETRY_S, Connection, NoAnswer
 from fuzzynose.link.protocol import Kind
 from fuzzynose.link.waiting import Tell
-from fuzzynose.live.printout import Line, Printout, is_warming, make_out
+from fuzzynose.live.printout import Line, Printout, detect_format, is_warming
 from fuzzynose.live.record import Row, Sampler
 from fuzzynose.text import printable
 
 _GREETING_S = 1.0
-_SILENCE_S = 300.0  # a sketch may well wait for its heaters without a word
+_SILENCE_S = 300.0  # a sketch may well wait for its heaters in silence
 _NOTICE_S = 4.0  # before the user is told why nothing happens
 _LONGEST_LINE = 8192
 _QUOTED = 80  # characters
-_TRIAL_S, _TRIAL_LINES = 0.2, 20  # the form is looked for again after so long, or so many lines
-_ROWS_TO_TELL = 3
+_TRIAL_S, _TRIAL_LINES = 0.2, 20  # the format is looked for again after so long, or so many lines
+_LEAST_ROWS = 3
 _STEADY_S, _STEADY_ROWS = 1.0, 20  # rows must come for so long, or be so many, unlike a burst at start-up
 # Giving up takes so many different seconds in which something came that cannot be read.
 _GARBLED_SECONDS, _UNREAD_SECONDS = 4, 8
@@ -48,7 +48,7 @@ def board_or_sketch(connection: Connection) -> Board | None:
                 return None
             silence = error
             lines = _split(connection.stray, math.nan)[0]
-            found = make_out(lines[-SAMPLE_ROWS:])
+            found = detect_format(lines[-SAMPLE_ROWS:])
             is_printing = found is not None and len(found.readings()) > 1
         else:
             return Board(connection)
@@ -99,8 +99,8 @@ class _Listener:
     def now(self) -> float:
         return self._connection.clock()
 
-    def be_patient(self, *, has_row: bool) -> None:
-        """What has come so far makes sense."""
+    def reset_limits(self, *, has_row: bool) -> None:
+        """Call when what has come so far makes sense. Only a row restarts the time allowed for silence."""
         self._garbled.clear()
         self._unread.clear()
         if has_row:
@@ -152,24 +152,24 @@ def _settle(listener: _Listener, tell: Tell) -> Printout:
             notice = math.inf
         arrived = listener.read(is_settled=False)
         if countdown and any(_words(line) == countdown for line in arrived):
-            listener.be_patient(has_row=False)
+            listener.reset_limits(has_row=False)
             arrived = [line for line in arrived if _words(line) != countdown]
         lines.extend(arrived)
         fresh += len(arrived)
         if not fresh or (fresh < _TRIAL_LINES and listener.now() < tried + _TRIAL_S):
             continue
         tried, fresh = listener.now(), 0
-        found = make_out(list(lines))
+        found = detect_format(list(lines))
         readings = found.readings() if found else []
         times = [seconds for seconds, _ in readings if not math.isnan(seconds)]
         if not found or not times or times[-1] <= latest:
             continue
         latest = times[-1]
-        listener.be_patient(has_row=False)
+        listener.reset_limits(has_row=False)
         if _is_countdown([numbers for _, numbers in readings]):
             countdown = next((_words(line) for line in reversed(lines) if line.seconds == latest), "")
             lines = deque((line for line in lines if not line.seconds >= times[0]), maxlen=SAMPLE_ROWS)
-        elif len(times) >= _ROWS_TO_TELL and (latest - times[0] >= _STEADY_S or len(times) >= _STEADY_ROWS):
+        elif len(times) >= _LEAST_ROWS and (latest - times[0] >= _STEADY_S or len(times) >= _STEADY_ROWS):
             return found
 
 
@@ -178,8 +178,8 @@ def _words(line: Line) -> str:
 
 
 def _is_countdown(rows: Sequence[Sequence[float]]) -> bool:
-    steps = {before[0] - after[0] for before, after in pairwise(rows[-_ROWS_TO_TELL:])}
-    return len(rows) >= _ROWS_TO_TELL and len(rows[0]) == len(steps) == 1 and steps.pop() in (1, 5, 10)
+    steps = {before[0] - after[0] for before, after in pairwise(rows[-_LEAST_ROWS:])}
+    return len(rows) >= _LEAST_ROWS and len(rows[0]) == len(steps) == 1 and steps.pop() in (1, 5, 10)
 
 
 def _rows(listener: _Listener, given: Sequence[str], tell: Tell) -> Iterator[Row]:
@@ -198,13 +198,13 @@ def _rows(listener: _Listener, given: Sequence[str], tell: Tell) -> Iterator[Row
     for number, row in found.rows(texts()):
         line = recent.get(number, Line(math.nan, ""))
         if numbers := found.numbers(row):
-            listener.be_patient(has_row=True)
+            listener.reset_limits(has_row=True)
             if not is_first and not math.isnan(line.seconds):  # the very first may be cut
                 yield Row(line.seconds, {name: numbers[index] for index, name in names.items()})
             is_first = False
         elif not is_first and told < _MOST_TOLD and is_bare(line.text) and not ENTRY.search(line.text):
             told += 1
-            more = " Any more are skipped without a word." * (told == _MOST_TOLD)
+            more = " Any more are skipped silently." * (told == _MOST_TOLD)
             tell(f"Skipped a line with other columns: {_quote(line.text)}.{more}")
 
 
