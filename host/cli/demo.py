@@ -12,7 +12,7 @@ from rich.live import Live
 
 from fuzzynose.cli.view import LiveView
 from fuzzynose.link.board import connect
-from fuzzynose.link.samples import Sample, samples
+from fuzzynose.link.samples import Sample, samples, without_gaps
 from fuzzynose.live.record import Row, Sampler, Timing, record
 from fuzzynose.live.recording import Recording, heading
 from fuzzynose.live.turns import take_turns
@@ -44,7 +44,7 @@ SCENES = {
 }
 
 
-class _Hand:
+class _SimulatedUser:
     """Holds a sample to the array, as `record` asks."""
 
     def __init__(self, array: MoxArray, smell: str, strength: float) -> None:
@@ -79,8 +79,8 @@ def record_smells(folder: Path) -> None:
         if turn % len(TRAINED) == 0:
             array.humidity = rng.uniform(38, 52)
         with closing(Recording(folder, smell)) as recording:
-            hand = _Hand(array, smell, rng.uniform(0.7, 1.4))
-            record(sampler, smell, recording, Timing(clean=20, exposure=40, purge=80), hand)
+            user = _SimulatedUser(array, smell, rng.uniform(0.7, 1.4))
+            record(sampler, smell, recording, Timing(clean=20, exposure=40, purge=80), user)
 
 
 def _scene_of(sample: int, lead_in: int) -> str:
@@ -112,12 +112,11 @@ def stream_scenes(
         view = LiveView(f"sim:{simulated.target}", board.channels)
 
         def shown() -> Iterator[Sample]:
-            for event in samples(board, wait=False):
-                view.add(event)
-                if isinstance(event, Sample):
-                    if event.number >= warm_up + len(SCENES) * _SCENE_SAMPLES:
-                        return
-                    yield event
+            for sample in without_gaps(samples(board, wait=False), view.add):
+                view.add(sample)
+                if sample.number >= warm_up + len(SCENES) * _SCENE_SAMPLES:
+                    return
+                yield sample
 
         with Live(view, transient=True, refresh_per_second=10) if watched else nullcontext():
             for scene, taken in groupby(shown(), lambda sample: _scene_of(sample.number, warm_up)):

@@ -1,10 +1,10 @@
-"""What `build`, `flash` and `simulate` share."""
+"""What `build` and `flash` share."""
 
 from pathlib import Path
 
+from fuzzynose.cli.options import BuildOptions
 from fuzzynose.cli.output import note, print_json
-from fuzzynose.codegen.integers import Optimize
-from fuzzynose.model.file import Model
+from fuzzynose.model.file import Model, program_in
 from fuzzynose.project.build import Build
 from fuzzynose.project.plan import Firmware, choose_board, plan_firmware
 from fuzzynose.rig.bare_pins import require_recorded_pins
@@ -12,35 +12,20 @@ from fuzzynose.rig.file import find_rig
 from fuzzynose.text import printable
 
 
-def plan(
-    model_path: Path | None,
-    board: str | None,
-    rig_path: Path | None,
-    optimize: Optimize | None,
-    replay_only: bool,
-) -> Firmware:
-    model = Model.load(model_path) if model_path else None
-    rig = find_rig(rig_path)
-    chosen = choose_board(board, rig.board if rig else None, model.board if model else None)
-    firmware = plan_firmware(chosen, model.program if model else None, rig, optimize, replay_only=replay_only)
+def plan(options: BuildOptions) -> Firmware:
+    model = Model.load(options.model) if options.model else None
+    rig = find_rig(options.rig)
+    board = choose_board(options.board, rig.board if rig else None, model.board if model else None)
+    firmware = plan_firmware(board, program_in(model), rig, options.optimize, replay_only=options.replay_only)
     if model and firmware.rig and not rig:
         require_recorded_pins(firmware.rig, model.recipe)
-    return tell(firmware)
-
-
-def tell(firmware: Firmware) -> Firmware:
-    for line in firmware.notes:
-        note(line)
+    note(*firmware.notes)
     return firmware
 
 
 def report(firmware: Firmware, folder: Path, built: Build, as_json: bool, port: str | None = None) -> None:
-    board, layout, flash, ram = (
-        firmware.board,
-        firmware.layout,
-        built.sizes.flash_bytes,
-        built.sizes.ram_bytes,
-    )
+    board, layout = firmware.board, firmware.layout
+    flash, ram = built.sizes.flash_bytes, built.sizes.ram_bytes
     if as_json:
         print_json(
             {

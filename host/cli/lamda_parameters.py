@@ -39,8 +39,9 @@ def lamda_parameters(options: LamdaOptions, dataset: Dataset) -> tuple[dict[str,
             f"--sigma and --confidence-interval both set the width for {which}. Give one of them."
         )
     if sigmas or lengths or options.widen:
-        _require_intervals(adequacies, sigmas, lengths, dataset.columns)
-
+        # As in the paper, a confidence interval asks for crisp intervals, and a sigma for triangles.
+        adequacies.setdefault(_ALL, "crisp" if lengths and not sigmas else "triangular")
+        _require_intervals(adequacies, [*sigmas, *lengths], dataset.columns)
     _require_few_categories(adequacies, dataset)
 
     similarities = {}
@@ -55,6 +56,7 @@ def lamda_parameters(options: LamdaOptions, dataset: Dataset) -> tuple[dict[str,
         )
 
     def for_each(own: dict[int, Any], rival: dict[int, Any]) -> dict[int, Any]:
+        """A width for all columns applies to those that `rival` does not name."""
         general = [place for place in range(len(dataset.columns)) if _ALL in own and place not in rival]
         return dict.fromkeys(general, own.get(_ALL)) | {place: own[place] for place in own if place != _ALL}
 
@@ -71,9 +73,8 @@ def lamda_parameters(options: LamdaOptions, dataset: Dataset) -> tuple[dict[str,
         "max_features": options.keep_features,
         "min_weight": options.min_weight,
     }
-    return parameters | {
-        name: value for name, value in chosen.items() if value not in (None, {}, [])
-    }, dataset
+    given = {name: value for name, value in chosen.items() if value not in (None, {})}
+    return parameters | given, dataset
 
 
 def _assignments(option: str, texts: Sequence[str] | None, columns: Sequence[Column]) -> dict[int, str]:
@@ -146,20 +147,14 @@ def _widths(option: str, texts: Sequence[str] | None, dataset: Dataset) -> dict[
     return widths
 
 
-def _require_intervals(
-    adequacies: dict[int, str], sigmas: dict[int, Any], lengths: dict[int, Any], columns: Sequence[Column]
-) -> None:
-    """As in the paper, a confidence interval asks for crisp intervals, and a sigma for triangles."""
-    general = adequacies.setdefault(_ALL, "crisp" if lengths and not sigmas else "triangular")
+def _require_intervals(adequacies: dict[int, str], with_width: list[int], columns: Sequence[Column]) -> None:
     kinds = [
-        "qualitative" if column.categories else adequacies.get(place, general)
+        "qualitative" if column.categories else adequacies.get(place, adequacies[_ALL])
         for place, column in enumerate(columns)
     ]
-    wrong = [
-        place for place in (sigmas | lengths) if place != _ALL and kinds[place] not in HALF_WIDTH_PER_SIGMA
-    ]
+    wrong = [place for place in with_width if place != _ALL and kinds[place] not in HALF_WIDTH_PER_SIGMA]
     pairs = interval_pairs([column.name for column in columns])
-    if ends := [place for pair in pairs for place in pair if place in sigmas | lengths]:
+    if ends := [place for pair in pairs for place in pair if place in with_width]:
         raise InputError(
             f"{columns[ends[0]].name}: is one end of an interval, which has its own width. Give it none."
         )

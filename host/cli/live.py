@@ -15,7 +15,7 @@ def connect_live(
 ) -> Iterator[tuple[Board, Model | None]]:
     loaded = Model.load(model) if model else None
     wired = find_rig(rig) if port and port.startswith("sim:") else None  # a real board knows its own rig
-    with connect(port, loaded.program if loaded else None, wired) as board:
+    with connect(port, loaded, wired) as board:
         if loaded:
             board.require_model(loaded.program)
         yield board, loaded

@@ -1,5 +1,6 @@
 """Arguments and options that several commands share."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -46,16 +47,20 @@ SimulatedModel = Annotated[
         "--model", metavar="MODEL", help="The model that the board holds; a sim: port is built from it."
     ),
 ]
-BoardName = Annotated[
-    str | None,
-    typer.Option(
-        "--board",
-        help=f"One of {', '.join(BOARDS)}. Default: the rig's, the model's, or uno.",
-    ),
-]
 OptionalModelPath = Annotated[
     Path | None, typer.Argument(metavar="[MODEL]", help="A model file. With none, firmware for recording.")
 ]
-ProjectFolder = Annotated[Path, typer.Option("--output", "-o", help="The PlatformIO project's folder.")]
-ReplayOnly = Annotated[bool, typer.Option("--replay-only", help="Read no sensors: for `verify` alone.")]
-DEFAULT_PROJECT = Path("nose-firmware")
+_ProjectFolder = Annotated[Path, typer.Option("--output", "-o", help="The PlatformIO project's folder.")]
+_ReplayOnly = Annotated[bool, typer.Option("--replay-only", help="Read no sensors: for `verify` alone.")]
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    model: OptionalModelPath = None
+    board: Annotated[
+        str | None, typer.Option(help=f"One of {', '.join(BOARDS)}. Default: the rig's, the model's, or uno.")
+    ] = None
+    output: _ProjectFolder = Path("nose-firmware")
+    rig: RigPath = None
+    optimize: Optimize = None
+    replay_only: _ReplayOnly = False

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from fuzzynose.text import printable
@@ -15,6 +15,17 @@ def note(*messages: str) -> None:
 
 def print_json(result: Mapping[str, object]) -> None:
     print(json.dumps(result, allow_nan=False))
+
+
+def print_table(rows: Sequence[Sequence[str]], text_columns: Sequence[int]) -> None:
+    """Text is set to the left, and numbers to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        cells = (
+            cell.ljust(widths[i]) if i in text_columns else cell.rjust(widths[i])
+            for i, cell in enumerate(row)
+        )
+        print("  ".join(cells).rstrip())
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import csv
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, TypeAlias
 
 import typer
 
@@ -13,6 +13,8 @@ from fuzzynose.errors import InputError
 
 if TYPE_CHECKING:
     from fuzzynose.data.dataset import Dataset, Recipe
+
+GivenRecipe: TypeAlias = "Recipe"  # for commands, which must load without NumPy and pydantic
 
 
 def build_recipe(

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.bar import Bar
 from rich.console import Console, ConsoleOptions, Group, RenderResult
-from rich.table import Table
+from rich.table import Column, Table
 from rich.text import Text
 
 from fuzzynose.codegen.verdict import Status
@@ -28,6 +28,12 @@ def _plain(text: str, style: str = "") -> Text:
     return Text(printable(text), style, no_wrap=True, overflow="ellipsis")
 
 
+def _grid(least_number_width: int | None = None) -> Table:
+    """For rows of a name, a number and a picture."""
+    columns = Column(max_width=28), Column(justify="right", min_width=least_number_width), Column(ratio=1)
+    return Table.grid(*columns, padding=(0, 2), expand=True)
+
+
 class _Sparkline:
     """As many of the latest values as fit."""
 
@@ -45,7 +51,7 @@ class _Sparkline:
 
 
 class Traces:
-    """A line for each sensor: its name, its recent past, and its value."""
+    """A line for each sensor: its name, its value, and its recent past."""
 
     def __init__(self) -> None:
         self._history: deque[Mapping[str, float]] = deque(maxlen=_HISTORY)
@@ -54,10 +60,7 @@ class Traces:
         self._history.append(values)
 
     def __rich__(self) -> Table:
-        table = Table.grid(padding=(0, 2), expand=True)
-        table.add_column(max_width=28)
-        table.add_column(justify="right", min_width=8)
-        table.add_column(ratio=1)
+        table = _grid(least_number_width=8)
         history = list(self._history)
         for name, value in history[-1].items() if history else ():
             past = _Sparkline([values[name] for values in history])
@@ -78,10 +81,10 @@ class LiveView:
         self._is_stale = isinstance(event, Gap)
         if isinstance(event, Gap):
             self._gap = f"Gap at {self._sample.time_s if self._sample else 0:.0f} s: {event.reason}."
+            self._traces.add(dict.fromkeys(self._headings, math.nan))
         else:
             self._sample = event
-        values = event.values.values() if isinstance(event, Sample) else [math.nan] * len(self._headings)
-        self._traces.add(dict(zip(self._headings, values, strict=True)))
+            self._traces.add(dict(zip(self._headings, event.values.values(), strict=True)))
 
     def __rich__(self) -> Group:
         sample = self._sample
@@ -89,10 +92,7 @@ class LiveView:
             return Group(
                 _plain(self._title, "dim"), self._traces, _plain(self._gap or "Waiting for a sample.")
             )
-        bars = Table.grid(padding=(0, 2), expand=True)
-        bars.add_column(max_width=28)
-        bars.add_column(justify="right")
-        bars.add_column(ratio=1)
+        bars = _grid()
         best = sorted(sample.scores, key=sample.scores.__getitem__, reverse=True)[:_MOST_BARS]
         for name in sorted(best) if sample.status != Status.FAULT else ():
             colour = "green" if name == sample.smell else "grey62"

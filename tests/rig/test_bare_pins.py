@@ -3,6 +3,7 @@
 import pytest
 
 from fuzzynose.cli.firmware import plan
+from fuzzynose.cli.options import BuildOptions
 from fuzzynose.errors import InputError
 from tests.support import noses
 from tests.support.rigs import threshold_program, watch
@@ -17,7 +18,7 @@ def pins(cli, tmp_path, monkeypatch):
         lines = [",".join(map(str, (second, *row))) for second, row in enumerate(rows)]
         (tmp_path / "log.csv").write_text("\n".join([f"time [s],label,{header}", *lines]))
         assert cli("train", "log.csv", "--model", "fgdt", "--features", "raw", *options).status == 0
-        rig = plan(tmp_path / "model.json", None, None, None, False).rig
+        rig = plan(BuildOptions(tmp_path / "model.json")).rig
         return {each.name: each.source for each in rig.channels}
 
     return of

@@ -1,17 +1,14 @@
 import sys
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from fuzzynose.cli.groups import option_group
 from fuzzynose.cli.options import AsJson, DataPaths
 from fuzzynose.cli.output import note, print_json
-from fuzzynose.cli.recipe import build_recipe, read_inputs
+from fuzzynose.cli.recipe import GivenRecipe, build_recipe, read_inputs
 from fuzzynose.limits import MAX_CLASSES
 from fuzzynose.text import counted
-
-if TYPE_CHECKING:
-    from fuzzynose.data.dataset import Recipe
 
 
 @option_group("recipe", build_recipe, without=("label_from", "label_pattern", "period", "units", "rows"))
@@ -30,7 +27,7 @@ def command(
     ] = 0.25,
     max_clusters: Annotated[int, typer.Option(min=1, max=MAX_CLASSES, metavar="N")] = MAX_CLASSES,
     *,
-    recipe: "Recipe",
+    recipe: GivenRecipe,
     json: AsJson = False,
 ) -> None:
     """Group readings that have no labels, and print each row's cluster as CSV."""

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING
 import typer
 
 from fuzzynose.cli.options import AsJson, Port, RigPath
-from fuzzynose.cli.output import note, print_json
-from fuzzynose.cli.scores import print_table
+from fuzzynose.cli.output import note, print_json, print_table
 from fuzzynose.text import counted, printable
 
 if TYPE_CHECKING:

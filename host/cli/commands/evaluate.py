@@ -1,6 +1,5 @@
 from fuzzynose.cli.options import AsJson, DataPaths, Encoding, ModelPath
 from fuzzynose.cli.output import note, print_json
-from fuzzynose.cli.scores import as_json, print_evaluation
 
 
 def command(model: ModelPath, data: DataPaths, encoding: Encoding = None, json: AsJson = False) -> None:
@@ -8,6 +7,7 @@ def command(model: ModelPath, data: DataPaths, encoding: Encoding = None, json: 
 
     Every model looks good on the recordings that it was trained on, so those are pointed out.
     """
+    from fuzzynose.cli.scores import as_json, print_evaluation
     from fuzzynose.model.file import Model
     from fuzzynose.training.scoring import evaluate
 

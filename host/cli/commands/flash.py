@@ -1,17 +1,12 @@
-from fuzzynose.cli import options
+from dataclasses import replace
+
+from fuzzynose.cli.groups import option_group
+from fuzzynose.cli.options import AsJson, BuildOptions, Port
 from fuzzynose.cli.output import note
 
 
-def command(
-    model: options.OptionalModelPath = None,
-    port: options.Port = None,
-    board: options.BoardName = None,
-    output: options.ProjectFolder = options.DEFAULT_PROJECT,
-    rig: options.RigPath = None,
-    optimize: options.Optimize = None,
-    replay_only: options.ReplayOnly = False,
-    as_json: options.AsJson = False,
-) -> None:
+@option_group("options", BuildOptions)
+def command(*, port: Port = None, options: BuildOptions, as_json: AsJson = False) -> None:
     """Build the firmware, upload it to a board, and check that the board answers."""
     from fuzzynose.cli.firmware import plan, report
     from fuzzynose.link.ports import find_port, usb_device
@@ -21,11 +16,11 @@ def command(
     from fuzzynose.project.toolchain import choose_toolchain, system_toolchain
     from fuzzynose.sim.ports import simulated_target
 
-    port = port or find_port()
+    port, output = port or find_port(), options.output
     simulated = simulated_target(port)
     with upload_port(port) as path:
         device = usb_device(path)
-        firmware = suited_to(device, plan(model, simulated or board, rig, optimize, replay_only), note)
+        firmware = suited_to(device, plan(replace(options, board=simulated or options.board)), note)
         write_project(firmware, output)
         toolchain = system_toolchain() if simulated else choose_toolchain(firmware.board, note)
         built = build(output, firmware.board, toolchain)

@@ -1,5 +1,4 @@
 import shlex
-from collections.abc import Mapping
 from contextlib import ExitStack, closing
 from pathlib import Path
 from random import Random
@@ -46,7 +45,7 @@ def command(
     from fuzzynose.cli.guide import terminal_guide
     from fuzzynose.link.board import open_connection
     from fuzzynose.live.board_sampler import board_sampler
-    from fuzzynose.live.record import Timing, record, require_class_name
+    from fuzzynose.live.record import FAIR_RECORDINGS, Timing, record, require_class_name
     from fuzzynose.live.recording import Recording, is_repeated, recordings_of
     from fuzzynose.live.sketch import board_or_sketch, sketch_sampler
     from fuzzynose.live.turns import take_turns
@@ -86,7 +85,12 @@ def command(
             print(printable(f"{each.path}: {rows}"))
 
     totals = {smell: recordings_of(output, smell) for smell in smells}
-    _point_out_too_few(totals)
+    few = [f"{smell} has {counted(n, 'recording')}" for smell, n in totals.items() if n < FAIR_RECORDINGS]
+    if few:
+        note(
+            f"{', '.join(few)}, too few to be scored fairly. "
+            f"Make {FAIR_RECORDINGS} or more, on different days if you can."
+        )
     if made and (smell := made[-1].smell) != clean_class and len(smells) == 1 and is_repeated(output, smell):
         note(
             f"{smell} was recorded several times in a row, so a model could learn the sensors' drift in "
@@ -96,14 +100,3 @@ def command(
     if json:
         files, row_count = [str(each.path) for each in made], sum(each.rows for each in made)
         print_json({"files": files, "rows": row_count, "recordings": sum(totals.values())})
-
-
-def _point_out_too_few(totals: Mapping[str, int]) -> None:
-    from fuzzynose.live.record import FAIR_RECORDINGS
-
-    few = [f"{smell} has {counted(n, 'recording')}" for smell, n in totals.items() if n < FAIR_RECORDINGS]
-    if few:
-        note(
-            f"{', '.join(few)}, too few to be scored fairly. "
-            f"Make {FAIR_RECORDINGS} or more, on different days if you can."
-        )

@@ -29,18 +29,16 @@ def command(
     Unless it plays a recording, its sensors are modelled: type a smell's name to hold it under them.
     """
     from fuzzynose.cli.console import Console
-    from fuzzynose.cli.firmware import tell
     from fuzzynose.link.simulated import give_baseline, warmed
-    from fuzzynose.model.file import Model
+    from fuzzynose.model.file import Model, program_in
     from fuzzynose.rig.file import find_rig
     from fuzzynose.sim.feeds import reference_air
     from fuzzynose.sim.ports import plan_for, run_firmware, target_for
 
     loaded, wired = Model.load(model) if model else None, find_rig(rig)
     target = target_for(board or (wired.board if wired else loaded.board if loaded else None), note)
-    firmware = tell(
-        plan_for(target, loaded.program if loaded else None, warmed(wired) if play else wired, optimize)
-    )
+    firmware = plan_for(target, program_in(loaded), warmed(wired) if play else wired, optimize)
+    note(*firmware.notes)
     with run_firmware(target, firmware, speed=speed, bootloader=True) as running:
         if play and running.rig:
             give_baseline(running, running.rig, reference_air(running.rig), speed)

@@ -36,7 +36,9 @@ def command(
             board.set_plotter(plotter)
             reader = "the Serial Plotter" if plotter else "a serial monitor"
             note(f"{board.name} now prints for {reader}, at 115200 baud.")
-        elif chosen == "live":
+            return
+        board.require_sensors()
+        if chosen == "live":
             show_live(board, count, loaded.program if loaded else None)
         else:
-            write_lines(board, chosen, count, sys.stdout, note)
+            write_lines(board, chosen, count)

@@ -1,23 +1,16 @@
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from fuzzynose.cli.groups import option_group
 from fuzzynose.cli.lamda_options import LamdaOptions
 from fuzzynose.cli.options import AsJson, DataPaths, RigPath
-from fuzzynose.cli.output import note, print_json, progress
-from fuzzynose.cli.recipe import build_recipe, read_inputs
-from fuzzynose.cli.scores import as_json, print_evaluation, print_table
+from fuzzynose.cli.output import progress
+from fuzzynose.cli.recipe import GivenRecipe, build_recipe, read_inputs
 from fuzzynose.errors import InputError
-from fuzzynose.text import printable
 from fuzzynose.training.choices import DEFAULT_FALSE_REJECTION, WITH_CLIMATE, FeatureChoice, ModelChoice
-
-if TYPE_CHECKING:
-    from fuzzynose.data.dataset import Recipe
-    from fuzzynose.model.file import Model
-
-_TOO_FEW = "There are too few rows to hold any out for scoring."
 
 
 @option_group("recipe", build_recipe)
@@ -47,14 +40,13 @@ def command(
     ] = DEFAULT_FALSE_REJECTION,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1, metavar="N", help="Of the random choices.")] = 0,
     *,
-    recipe: "Recipe",
+    recipe: GivenRecipe,
     options: LamdaOptions,
     json: AsJson = False,
 ) -> None:
     """Fit the best model for a board, and score it on recordings that it has not seen."""
-    from dataclasses import replace
-
     from fuzzynose.cli.lamda_parameters import lamda_parameters
+    from fuzzynose.cli.scores import print_training
     from fuzzynose.files import require_replaceable
     from fuzzynose.model.file import MARKER
     from fuzzynose.rig.file import find_rig
@@ -85,43 +77,4 @@ def command(
     with progress("Training") as advance:
         trained = train(dataset, replace(settings, lamda=parameters), progress=advance)
     trained.save(output)
-    _report(trained, output, json)
-
-
-def _report(model: "Model", path: Path, json: bool) -> None:
-    from fuzzynose.codegen.c.library import estimate
-
-    program, evaluation = model.program, model.evaluation
-    size = estimate(program, "size")
-    note(*(evaluation.remarks if evaluation else [_TOO_FEW]))
-    if json:
-        note(*(evaluation.cautions if evaluation else ()))
-        print_json(
-            {
-                **(
-                    as_json(evaluation)
-                    if evaluation
-                    else {"accuracy": None, "classes": program.classes, "cautions": [_TOO_FEW]}
-                ),
-                "model": str(path),
-                "summary": program.classifier.summary,
-                "board": model.board,
-                "inputs": [channel.name for channel in program.inputs],
-                "warm_up_rows": program.warm_up,
-                "estimated_flash_bytes": size.flash_bytes,
-                "state_bytes": size.ram_bytes,
-            }
-        )
-        return
-    if evaluation:
-        print_evaluation(evaluation)
-        if len(evaluation.trade_offs) > 1:
-            print("\nAccuracy against size in the search (* chosen; a lead that may be luck does not count):")
-            table = [
-                ["*" * each.chosen, f"{each.accuracy:.1%}", f"{each.flash_bytes:,} bytes", each.description]
-                for each in evaluation.trade_offs
-            ]
-            print_table(table, text_columns=(0, 3))
-    fit = f", which fits the {model.board}" if model.board else ""
-    print(f"\nWrote {printable(str(path))}: {program.classifier.summary}.")
-    print(f"It takes about {size.flash_bytes:,} bytes of flash{fit}.")
+    print_training(trained, output, json)
