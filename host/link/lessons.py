@@ -126,7 +126,7 @@ def _store(board: Board, wanted: Lessons, change: Callable[[Session], None], pup
         change(session)
         if _lessons_in(session, board) != wanted:
             raise DeviceError(
-                f"{board.name}: its lessons differ from Python's, so none was saved. Run `fuzzynose flash`."
+                f"{board.name}: learned differently from Python, so nothing was saved. Run `fuzzynose flash`."
             )
         board.connection.ask(Kind.SAVE)
         return False
