@@ -19,6 +19,7 @@ def print_json(result: Mapping[str, object]) -> None:
 
 def print_table(rows: Sequence[Sequence[str]], text_columns: Sequence[int]) -> None:
     """Text is set to the left, and numbers to the right."""
+    rows = [[printable(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         cells = (

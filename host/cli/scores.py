@@ -43,7 +43,7 @@ def print_evaluation(evaluation: Evaluation) -> None:
 
 
 def _print_classes(evaluation: Evaluation) -> None:
-    names = [printable(name) for name in evaluation.classes]
+    names = evaluation.classes
     is_narrow = len(names) <= _MOST_MATRIX_CLASSES
     confusion_headings = [f"as {name}" for name in names] if is_narrow else ["taken for"]
     table = [["class", "rows", "recall", "precision", *confusion_headings]]

@@ -161,6 +161,13 @@ def test_rank_puts_a_sensor_of_pure_noise_last(cli, tmp_path):
     assert (one_class.status, "two classes" in one_class.err) == (2, True)
 
 
+def test_rank_spells_out_control_characters_in_a_name(cli, tmp_path):
+    path = write_csv(recordings(rows=20), tmp_path / "smells.csv")
+    path.write_text(path.read_text().replace("mq1", "mq\x1b[2J1"))
+    table = cli("rank", path).out
+    assert "\x1b" not in table and "mq\\x1b[2J1" in table
+
+
 def test_cluster_needs_no_labels(cli, tmp_path):
     path = tmp_path / "readings.csv"
     path.write_text("a,b,lid\n1,2,on\n90,85,off\n2,1,on\nnan,nan,nan\n85,99,off\n")

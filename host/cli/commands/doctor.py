@@ -23,7 +23,7 @@ def command(port: Port = None, rig: RigPath = None, json: AsJson = False) -> Non
     if json:
         print_json(asdict(result))
     else:
-        print_table([[name, printable(fact)] for name, fact in result.facts.items()], text_columns=(0, 1))
+        print_table(list(result.facts.items()), text_columns=(0, 1))
         if result.channels:
             print()
             print_table([_HEADINGS, *map(_cells, result.channels)], text_columns=(0, 1, 7))
@@ -41,4 +41,4 @@ def _cells(state: "ChannelState") -> list[str]:
     noise = "" if state.noise is None else f", noise {state.noise:.2g}"
     value = "-" if state.value is None else f"{state.value:g} {state.unit.partition(' o')[0]}{noise}"
     circuit = ("-" if each is None else f"{each:,.1f}" for each in numbers)
-    return [printable(state.name), state.source or "-", *circuit, printable(value)]
+    return [state.name, state.source or "-", *circuit, value]
