@@ -5,12 +5,12 @@
 
 #include "board_pins.h"
 
-static const uint16_t PATIENCE = 2000;  // turns of a loop: about 1 ms, or ten bytes' time
+static const uint16_t TIMEOUT_LOOPS = 2000;  // about 1 ms, or ten bytes' time
 
 static bool step(uint8_t control, uint8_t expected)
 {
     TWCR = _BV(TWINT) | _BV(TWEN) | control;
-    for (uint16_t left = PATIENCE; left; left--) {
+    for (uint16_t left = TIMEOUT_LOOPS; left; left--) {
         if (TWCR & _BV(TWINT)) return TW_STATUS == expected;
     }
     return false;
@@ -43,27 +43,27 @@ static void free_bus()
     }
 }
 
-static bool stop(bool sound)
+static bool stop(bool ok)
 {
     TWCR = _BV(TWINT) | _BV(TWEN) | _BV(TWSTO);
-    for (uint16_t left = PATIENCE; left && TWCR & _BV(TWSTO); left--) {}
-    if (!sound) free_bus();
-    return sound;
+    for (uint16_t left = TIMEOUT_LOOPS; left && TWCR & _BV(TWSTO); left--) {}
+    if (!ok) free_bus();
+    return ok;
 }
 
 bool board_i2c_write(uint8_t address, const uint8_t *bytes, uint8_t count)
 {
-    bool sound = start(address << 1 | TW_WRITE, TW_MT_SLA_ACK);
-    while (sound && count--) sound = send(*bytes++, TW_MT_DATA_ACK);
-    return stop(sound);
+    bool ok = start(address << 1 | TW_WRITE, TW_MT_SLA_ACK);
+    while (ok && count--) ok = send(*bytes++, TW_MT_DATA_ACK);
+    return stop(ok);
 }
 
 bool board_i2c_read(uint8_t address, uint8_t *bytes, uint8_t count)
 {
-    bool sound = start(address << 1 | TW_READ, TW_MR_SLA_ACK);
-    while (sound && count--) {
-        sound = count ? step(_BV(TWEA), TW_MR_DATA_ACK) : step(0, TW_MR_DATA_NACK);
+    bool ok = start(address << 1 | TW_READ, TW_MR_SLA_ACK);
+    while (ok && count--) {
+        ok = count ? step(_BV(TWEA), TW_MR_DATA_ACK) : step(0, TW_MR_DATA_NACK);
         *bytes++ = TWDR;
     }
-    return stop(sound);
+    return stop(ok);
 }

@@ -45,10 +45,10 @@ static bool begin_transfer()
     return true;
 }
 
-static bool end_transfer(bool sound)
+static bool end_transfer(bool ok)
 {
-    stuck = !sound && board_millis() - began_ms >= STUCK_MS;
-    return sound;
+    stuck = !ok && board_millis() - began_ms >= STUCK_MS;
+    return ok;
 }
 
 bool board_i2c_write(uint8_t address, const uint8_t *bytes, uint8_t count)

@@ -2,8 +2,7 @@
  *
  * bare_read() ends the run when the input is used up, and so does returning from main().
  * bare_start() and bare_stop() report what runs between them: cycles on AVR, instructions on RV32. */
-#ifndef FUZZYNOSE_BARE_H
-#define FUZZYNOSE_BARE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -46,5 +45,4 @@ BARE_INLINE void bare_stop(void)
     bare_report_span(now - then - 2);
 }
 
-#endif
 #endif

@@ -1,6 +1,5 @@
 /* QEMU's RISC-V virt and Xtensa lx60 machines, with no C library. */
-#ifndef FUZZYNOSE_MACHINE_H
-#define FUZZYNOSE_MACHINE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -10,5 +9,3 @@ uint32_t machine_stack_bytes(void); /* the most that were ever written */
 
 /* The program supplies this; it runs if main() returns. */
 void machine_exit(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* What the portable core needs from a board. Each board family implements it once. */
-#ifndef FUZZYNOSE_BOARD_H
-#define FUZZYNOSE_BOARD_H
+#pragma once
 
 #include <stdint.h>
 
@@ -30,6 +29,4 @@ void board_store_commit(void);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* The user's own action on a verdict, such as a relay or an LED. */
-#ifndef FUZZYNOSE_HOOK_H
-#define FUZZYNOSE_HOOK_H
+#pragma once
 
 #include <stdint.h>
 
@@ -16,6 +15,4 @@ void nose_on_verdict(uint8_t smell, uint8_t confidence);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -73,7 +73,7 @@ void baseline_apply(int32_t *values)
     }
 }
 
-static uint16_t size_of(int16_t value)
+static uint16_t magnitude(int16_t value)
 {
     return (uint16_t)(value < 0 ? -value : value);
 }
@@ -116,7 +116,7 @@ static void follow(void)
         baseline_level *each = &baseline_levels[i];
         int16_t mean = tallies[i].last;
         int16_t step = clip(mean, -STEP, NOSE_SMELL_RAISES_RS || mean < FAINT ? STEP : 8 * STEP);
-        if (size_of(mean) < CLOSE || size_of((int16_t)(each->moved + step)) > FARTHEST) continue;
+        if (magnitude(mean) < CLOSE || magnitude((int16_t)(each->moved + step)) > FARTHEST) continue;
         each->level = (int16_t)(each->level + step);
         each->moved = (int16_t)(each->moved + step);
         store_unsaved |= STORE_BASELINE;
@@ -148,8 +148,8 @@ static uint8_t close_window(void)
     for (tally *each = tallies; each < tallies + NOSE_BASELINE_COUNT; each++) {
         each->last = (int16_t)(each->sum >> 4);
         /* A sixteenth of the jitter is four standard deviations of what noise alone would give. */
-        if (size_of((int16_t)(each->last - each->early)) > STILL + (each->jitter >> 4)) baseline_air |= SAMPLE_MOVING;
-        if (size_of(each->last) > NEAR) near = false;
+        if (magnitude((int16_t)(each->last - each->early)) > STILL + (each->jitter >> 4)) baseline_air |= SAMPLE_MOVING;
+        if (magnitude(each->last) > NEAR) near = false;
     }
     if (baseline_taking) return adopt();
     if (baseline_known && (worst_opinion == OPINION_CLEAN || (worst_opinion == OPINION_UNSURE && near))) follow();
@@ -161,7 +161,7 @@ static void add(tally *each, int16_t value)
     if (!tallied) *each = (tally){WINDOW / 2, 0, 0, value}; /* so that the mean is rounded */
     if (tallied == WINDOW / 2) each->early = (int16_t)(each->sum >> 3);
     each->sum += value;
-    each->jitter = (uint16_t)(each->jitter + size_of((int16_t)(value - each->last)));
+    each->jitter = (uint16_t)(each->jitter + magnitude((int16_t)(value - each->last)));
     each->last = value;
 }
 

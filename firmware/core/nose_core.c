@@ -1,4 +1,4 @@
-/* The main loop, and the answer to each request. */
+/* The main loop, and the answer to each request. The compiler drops what a false constant guards. */
 #include "board.h"
 #include "hook.h"
 #include "nose_baseline.h"
@@ -33,14 +33,10 @@ static void set_mode(uint8_t wanted)
 {
     if ((mode | wanted) & MODE_HELD) {
         nose_on_verdict(NOSE_NO_SMELL, 0);
-#if NOSE_MODEL
-        nose_model_reset();
-#endif
-        live_begin();
+        if (NOSE_MODEL) nose_model_reset();
+        if (RIG_CHANNEL_COUNT) live_begin();
     }
-#if RIG_CHANNEL_COUNT
-    sensors_purge(wanted & MODE_PURGE);
-#endif
+    if (RIG_CHANNEL_COUNT) sensors_purge(wanted & MODE_PURGE);
     mode = wanted;
 }
 
@@ -52,12 +48,8 @@ static void set_style(uint8_t style)
 
 void nose_begin(void)
 {
-#if RIG_CHANNEL_COUNT
-    sensors_begin();
-#endif
-#if NOSE_BASELINE_COUNT
-    baseline_load();
-#endif
+    if (RIG_CHANNEL_COUNT) sensors_begin();
+    if (NOSE_BASELINE_COUNT) baseline_load();
     mode = MODE_HELD;
     set_mode(0);
     text_print_banner();
@@ -71,10 +63,8 @@ static void obey_typed_line(void)
         set_style(wire_bytes[0]);
         set_mode(0);
     }
-#if NOSE_BASELINE_COUNT
-    if (word == TYPED('b', 'a', 's', 'e')) baseline_take(0, false);
-    if (word == TYPED('B', 'A', 'S', 'E')) baseline_take(0, true);
-#endif
+    if (NOSE_BASELINE_COUNT && word == TYPED('b', 'a', 's', 'e')) baseline_take(0, false);
+    if (NOSE_BASELINE_COUNT && word == TYPED('B', 'A', 'S', 'E')) baseline_take(0, true);
 }
 
 /* Does what a request asks, and returns false to refuse it. */
@@ -86,13 +76,11 @@ static bool obey(uint8_t kind, uint8_t argument)
 #ifdef RIG_DESCRIPTION
     if (kind == KIND_PROBE) return true;
 #endif
-#if NOSE_BASELINE_COUNT
-    if (kind == KIND_LEVELS) return baseline_known;
-    if (kind == KIND_BASELINE) {
+    if (NOSE_BASELINE_COUNT && kind == KIND_LEVELS) return baseline_known;
+    if (NOSE_BASELINE_COUNT && kind == KIND_BASELINE) {
         baseline_take(argument, wire_length > 3 && wire_bytes[3]);
         return true;
     }
-#endif
 #if NOSE_MODEL
     if (NOSE_LESSON_SLOTS && store_unsaved & STORE_LESSONS) return kind == KIND_SAVE;
     if (kind == KIND_HOLD) {
@@ -122,12 +110,10 @@ static void answer(void)
     uint8_t kind = wire_bytes[0], argument = wire_bytes[2];
     heard_ms = (uint16_t)board_millis();
     if (!obey(kind, argument)) kind = KIND_REFUSED;
-#if NOSE_MODEL
-    if (kind >= KIND_STEP) {
+    if (NOSE_MODEL && kind >= KIND_STEP) {
         replay_feed();
         return;
     }
-#endif
 
     wire_open(kind, wire_bytes[1]);
     if (kind == KIND_REFUSED) wire_put_u8(wire_bytes[0]);
@@ -139,20 +125,16 @@ static void answer(void)
         wire_put_bytes(&replay_totals, sizeof replay_totals);
     }
     if (NOSE_BASELINE_COUNT && kind == KIND_BASELINE) wire_put_u8(1); /* the air will be checked */
-#if NOSE_BASELINE_COUNT
-    if (kind == KIND_LEVELS) wire_put_bytes(baseline_levels, sizeof baseline_levels);
-#endif
+    if (NOSE_BASELINE_COUNT && kind == KIND_LEVELS) wire_put_bytes(NOSE_BASELINE, NOSE_BASELINE_BYTES);
     if (kind == KIND_NAME) text_put_name(argument, wire_bytes[3]);
 #ifdef RIG_DESCRIPTION
     if (kind == KIND_PROBE) sensors_probe(argument, wire_get_u16(3));
 #endif
-#if NOSE_MODEL
-    if (kind == KIND_READ) {
+    if (NOSE_MODEL && kind == KIND_READ) {
         nose_span span = nose_area(argument);
         uint16_t at = wire_get_u16(3);
         for (uint8_t left = READ_BYTES; left && at < span.size; left--) wire_put_u8(span.bytes[at++]);
     }
-#endif
     wire_close();
 }
 
@@ -168,6 +150,6 @@ void nose_poll(void)
     if (mode & (MODE_HELD | MODE_PURGE) && (uint16_t)((uint16_t)board_millis() - heard_ms) > SILENCE_MS) {
         set_mode(mode & MODE_HELD ? 0 : mode & (MODE_FRAMES | MODE_FEATURES));
     }
-    live_poll(mode);
-    store_poll();
+    if (RIG_CHANNEL_COUNT) live_poll(mode);
+    if (NOSE_BASELINE_COUNT || NOSE_LESSON_SLOTS) store_poll();
 }

@@ -21,7 +21,7 @@ void live_begin(void)
     stepping = false;
 }
 
-static void overrule(uint8_t status, uint8_t cause, uint8_t channel)
+static void set_status(uint8_t status, uint8_t cause, uint8_t channel)
 {
     nose_results[RESULT_STATUS] = status;
     nose_results[RESULT_CAUSE] = cause;
@@ -49,14 +49,14 @@ static uint8_t opinion(bool warm)
 }
 
 /* The model runs on the old baseline while a new one is taken, so that it can detect a smell. */
-static uint8_t mind_baseline(bool warm)
+static uint8_t update_baseline(bool warm)
 {
     uint8_t cause = baseline_watch(values, opinion(warm));
     if (cause == CAUSE_TAKING_BASELINE && !baseline_taking) stepping = false; /* the new one is in force */
     if (cause && warm) {
-        overrule(STATUS_WARMING_UP, cause, 0);
+        set_status(STATUS_WARMING_UP, cause, 0);
     } else if (NOSE_MODEL && nose_results[RESULT_STATUS] == STATUS_UNKNOWN && baseline_air == AIR_CLEANER) {
-        overrule(STATUS_UNKNOWN, CAUSE_STALE_BASELINE, 0);
+        set_status(STATUS_UNKNOWN, CAUSE_STALE_BASELINE, 0);
     }
     return baseline_air;
 }
@@ -67,12 +67,10 @@ static uint8_t judge(void)
 {
     uint32_t cold_s = (sensors_cold_ms() + 999) / 1000;
     uint8_t flags = baseline_known ? SAMPLE_HAS_BASELINE : 0;
-    bool hindered = cold_s || !baseline_known;
-#if NOSE_BASELINE_COUNT
-    baseline_apply(values);
-#endif
-    if (hindered) {
-        overrule(STATUS_WARMING_UP, cold_s ? CAUSE_HEATING : CAUSE_NO_BASELINE, 0);
+    bool not_ready = cold_s || !baseline_known;
+    if (NOSE_BASELINE_COUNT) baseline_apply(values);
+    if (not_ready) {
+        set_status(STATUS_WARMING_UP, cold_s ? CAUSE_HEATING : CAUSE_NO_BASELINE, 0);
         nose_results[RESULT_DISTANCE] = cold_s < UINT16_MAX ? (uint16_t)cold_s : UINT16_MAX;
     } else {
 #if NOSE_MODEL
@@ -85,18 +83,18 @@ static uint8_t judge(void)
         nose_model_step();
         if (is_nearest_clean()) flags |= SAMPLE_NAMED_CLEAN;
 #else
-        overrule(STATUS_UNKNOWN, CAUSE_NO_MODEL, 0);
+        set_status(STATUS_UNKNOWN, CAUSE_NO_MODEL, 0);
         nose_results[RESULT_DISTANCE] = 0;
 #endif
     }
-    stepping = !hindered;
+    stepping = !not_ready;
 #if NOSE_BASELINE_COUNT
-    flags |= mind_baseline(!cold_s);
+    flags |= update_baseline(!cold_s);
 #endif
 
     for (uint16_t i = 0; i < RIG_CHANNEL_COUNT; i++) {
         if (values[i] != SENSOR_FAILED) continue;
-        overrule(STATUS_FAULT, CAUSE_CHANNEL_FAILED, (uint8_t)i);
+        set_status(STATUS_FAULT, CAUSE_CHANNEL_FAILED, (uint8_t)i);
         break;
     }
     return flags;
@@ -147,15 +145,6 @@ void live_poll(uint8_t mode)
         sweeping = false;
         if (!held) finish_sample(mode);
     }
-}
-
-#else
-
-void live_begin(void) {}
-
-void live_poll(uint8_t mode)
-{
-    (void)mode;
 }
 
 #endif

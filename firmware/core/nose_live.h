@@ -1,6 +1,5 @@
 /* The sampling loop: a sweep every period, and for each a verdict, the hook, and a line or a frame. */
-#ifndef NOSE_LIVE_H
-#define NOSE_LIVE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -9,5 +8,3 @@ void live_begin(void);
 
 /* `mode` is of enum mode. */
 void live_poll(uint8_t mode);
-
-#endif

@@ -12,16 +12,12 @@ int16_t nose_reading[MODEL_INPUT_COUNT];
 
 void nose_model_reset(void)
 {
-#if NOSE_LESSON_SLOTS
-    if (store_unsaved & STORE_LESSONS) {
+    if (NOSE_LESSON_SLOTS && store_unsaved & STORE_LESSONS) {
         model_restart(&nose_state);
         return;
     }
-#endif
     model_init(&nose_state);
-#if NOSE_LESSON_SLOTS
-    store_load(STORE_LESSONS);
-#endif
+    if (NOSE_LESSON_SLOTS) store_load(STORE_LESSONS);
 }
 
 void nose_model_step(void)

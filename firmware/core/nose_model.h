@@ -1,19 +1,11 @@
 /* The one model state, which live sampling and replay take turns to use. */
-#ifndef NOSE_MODEL_H
-#define NOSE_MODEL_H
+#pragma once
 
 #include "nose_config.h"
 
 /* A verdict, or what another of the model's functions returned. */
 enum { RESULT_STATUS, RESULT_CAUSE, RESULT_INPUT, RESULT_NEAREST, RESULT_CONFIDENCE, RESULT_DISTANCE, RESULT_COUNT };
 extern uint16_t nose_results[RESULT_COUNT];
-
-#if NOSE_MODEL
-
-#define NOSE_FINGERPRINT MODEL_FINGERPRINT
-
-extern model_state nose_state;
-extern int16_t nose_reading[MODEL_INPUT_COUNT];
 
 /* Forgets all but the stored lessons. */
 void nose_model_reset(void);
@@ -29,6 +21,10 @@ typedef struct {
 /* Where one of enum area lies. Every supported chip is little-endian, like the protocol. */
 nose_span nose_area(uint8_t area);
 
+#if NOSE_MODEL
+#define NOSE_FINGERPRINT MODEL_FINGERPRINT
+extern model_state nose_state;
+extern int16_t nose_reading[MODEL_INPUT_COUNT];
 #else
 #define NOSE_FINGERPRINT 0ul
 #endif
@@ -41,6 +37,4 @@ nose_span nose_area(uint8_t area);
 #define NOSE_LESSONS 0
 #define NOSE_LESSON_BYTES 0u
 #define nose_taught_count() 0
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* Constants in flash. */
-#ifndef NOSE_PORT_H
-#define NOSE_PORT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -13,6 +12,4 @@
 #define NOSE_FLASH
 #define NOSE_READ(address) (*(const uint8_t *)(address))
 #define NOSE_READ_WORD(address) (*(address))
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* The numbers of the serial protocol. */
-#ifndef NOSE_PROTOCOL_H
-#define NOSE_PROTOCOL_H
+#pragma once
 
 #define PROTOCOL_VERSION 1
 #define READ_BYTES 48
@@ -68,5 +67,3 @@ enum sample_flag {
 
 /* Against the baseline. */
 enum air { AIR_CLEAN = 0, AIR_CLEANER = 32, AIR_DIRTIER = 64, AIR_SMELL = 96 };
-
-#endif

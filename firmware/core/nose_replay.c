@@ -19,10 +19,10 @@ struct replay_totals replay_totals;
 static uint8_t next_tag, taught_class;
 static uint16_t filled, run;
 
-void replay_begin(uint8_t tag, uint8_t pupil)
+void replay_begin(uint8_t tag, uint8_t class_index)
 {
     next_tag = (uint8_t)(tag + 1);
-    taught_class = pupil;
+    taught_class = class_index;
     filled = run = 0;
     replay_totals.step_micros = 0;
     replay_totals.digest = WIRE_CRC_START;

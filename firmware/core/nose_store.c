@@ -4,6 +4,8 @@
 #include "nose_model.h"
 #include "nose_wire.h"
 
+uint8_t store_unsaved;
+
 #if NOSE_BASELINE_COUNT || NOSE_LESSON_SLOTS
 
 /* A copy is a header, the record's bytes, and a CRC-32 that also covers its owner's tag and its labels. */
@@ -12,16 +14,13 @@ enum { AT_VERSION, AT_GENERATION, AT_LABELS, HEADER_BYTES, OVERHEAD_BYTES = HEAD
 /* A baseline of version 1 has zeros where one of version 2 says how far it has moved. */
 #define LESSONS_VERSION 1
 #define BASELINE_VERSION 2
-#define BASELINE_BYTES (4u * NOSE_BASELINE_COUNT)
 #define BASELINE_ADDRESS (STORE_STYLE_ADDRESS + 1u)
 #define LESSONS_ADDRESS \
     (BOARD_STORE_BYTES - STORE_LABEL_BYTES * NOSE_STORED_SLOTS - 2u * (NOSE_STORED_LESSON_BYTES + OVERHEAD_BYTES))
 
 /* Its subtraction wraps if the lessons alone are too large. */
-typedef char records_fit_the_store[BASELINE_ADDRESS + 2u * (BASELINE_BYTES + OVERHEAD_BYTES) <= LESSONS_ADDRESS &&
+typedef char records_fit_the_store[BASELINE_ADDRESS + 2u * (NOSE_BASELINE_BYTES + OVERHEAD_BYTES) <= LESSONS_ADDRESS &&
                                    LESSONS_ADDRESS < BOARD_STORE_BYTES ? 1 : -1];
-
-uint8_t store_unsaved;
 
 static struct {
     uint8_t record, generation;
@@ -41,13 +40,13 @@ static uint8_t version_of(uint8_t record)
 
 static uint16_t size_of(uint8_t record)
 {
-    return is_lessons(record) ? NOSE_STORED_LESSON_BYTES : BASELINE_BYTES;
+    return is_lessons(record) ? NOSE_STORED_LESSON_BYTES : NOSE_BASELINE_BYTES;
 }
 
 /* The rest is stored as zeros. */
 static uint16_t size_in_ram(uint8_t record)
 {
-    return is_lessons(record) ? NOSE_LESSON_BYTES : BASELINE_BYTES;
+    return is_lessons(record) ? NOSE_LESSON_BYTES : NOSE_BASELINE_BYTES;
 }
 
 static uint8_t *bytes_of(uint8_t record)
@@ -131,11 +130,5 @@ void store_poll(void)
         saving.done = 0;
     }
 }
-
-#else
-
-uint8_t store_unsaved;
-
-void store_poll(void) {}
 
 #endif

@@ -1,6 +1,5 @@
 /* Persistent storage. Each record has two copies, and a save replaces the older one. */
-#ifndef NOSE_STORE_H
-#define NOSE_STORE_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -21,5 +20,3 @@ bool store_load(uint8_t record);
 
 /* Writes one byte of the unsaved records. */
 void store_poll(void);
-
-#endif

@@ -1,6 +1,5 @@
 /* Names, and the lines that a person or the Serial Plotter reads. */
-#ifndef NOSE_TEXT_H
-#define NOSE_TEXT_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -16,5 +15,3 @@ void text_print_banner(void);
 
 /* Prints a sweep's values and the verdict in nose_results. */
 void text_print_sample(const int32_t *values, bool has_baseline);
-
-#endif

@@ -1,6 +1,5 @@
 /* Frames on the serial line: SLIP, little-endian, closed by a CRC-32. */
-#ifndef NOSE_WIRE_H
-#define NOSE_WIRE_H
+#pragma once
 
 #include <stdint.h>
 
@@ -28,5 +27,3 @@ void wire_put_end(void);
 void wire_close(void); /* calls the two above */
 
 uint32_t wire_crc(uint32_t crc, uint8_t byte);
-
-#endif

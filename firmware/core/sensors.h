@@ -1,7 +1,6 @@
 /* What the portable core needs from the rig. rig_config.h, generated from nose.toml, defines
  * RIG_CHANNEL_COUNT (0 for replay only) and RIG_PERIOD_MS. */
-#ifndef FUZZYNOSE_SENSORS_H
-#define FUZZYNOSE_SENSORS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -48,6 +47,4 @@ void sensors_probe(uint8_t what, uint16_t which);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* What the drivers need from a board. Pins have Arduino's numbers. */
-#ifndef FUZZYNOSE_BOARD_PINS_H
-#define FUZZYNOSE_BOARD_PINS_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -28,6 +27,4 @@ extern uint32_t board_kept[2];
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

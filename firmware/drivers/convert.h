@@ -1,6 +1,5 @@
 /* From what a driver read to a channel's unit, in 32-bit integers. */
-#ifndef FUZZYNOSE_CONVERT_H
-#define FUZZYNOSE_CONVERT_H
+#pragma once
 
 #include <stdint.h>
 
@@ -25,5 +24,3 @@ int32_t convert(const conversion *how, int32_t value);
 
 /* (a * b + c) / d, halves to even, at most INT32_MAX. b, c and d are below 2^31. */
 uint32_t convert_ratio(uint32_t a, uint32_t b, uint32_t c, uint32_t d);
-
-#endif

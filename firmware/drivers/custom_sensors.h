@@ -1,6 +1,5 @@
 /* Channels whose source is "custom". You write these two functions, in custom_sensors.cpp. */
-#ifndef FUZZYNOSE_CUSTOM_SENSORS_H
-#define FUZZYNOSE_CUSTOM_SENSORS_H
+#pragma once
 
 #include "sensors.h"
 
@@ -16,6 +15,4 @@ int32_t custom_sensor_read(uint8_t sensor);
 
 #ifdef __cplusplus
 }
-#endif
-
 #endif

@@ -1,6 +1,5 @@
 /* A driver reads one channel in short slices, so that the main loop never waits for a part. */
-#ifndef FUZZYNOSE_DRIVERS_H
-#define FUZZYNOSE_DRIVERS_H
+#pragma once
 
 #include "board.h"
 #include "board_pins.h"
@@ -29,5 +28,3 @@ static inline bool driver_finish(driver_job *job, int32_t value)
     job->value = value;
     return true;
 }
-
-#endif

@@ -1,8 +1,6 @@
 /* The MQ-7's cycle. The sensor is read at the end of each low phase, and that value is held until the next. */
-#ifndef FUZZYNOSE_HEATER_H
-#define FUZZYNOSE_HEATER_H
+#pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 void heater_begin(void);
@@ -11,5 +9,3 @@ uint32_t heater_first_cycle_ms(void); /* that remain; 0 once it is over */
 
 /* Given the latest value of cycled channel number `slot`, returns the one to report. */
 int32_t heater_hold(uint8_t slot, int32_t value);
-
-#endif

@@ -1,11 +1,9 @@
 /* Sweeps the channels of rig_tables.h, one after another. */
 #include "convert.h"
 #include "drivers.h"
+#include "heater.h"
 #include "nose_port.h"
 
-#if RIG_HEATER_SLOTS
-#include "heater.h"
-#endif
 #if RIG_HAS_LOG_INPUTS
 #include "model.h"
 #endif
@@ -94,18 +92,14 @@ void sensors_begin(void)
     sensors_purge(false);
     if (board_kept[1] != (board_kept[0] ^ KEPT_MASK)) board_kept[0] = 0;
     polled_ms = board_millis();
-#if RIG_HEATER_SLOTS
-    heater_begin();
-#endif
+    if (RIG_HEATER_SLOTS) heater_begin();
     begin_drivers();
 }
 
 uint32_t sensors_cold_ms(void)
 {
     uint32_t left = !RIG_WARM_UP_MS || heated() ? 0 : RIG_WARM_UP_MS - board_kept[0];
-#if RIG_HEATER_SLOTS
-    if (heater_first_cycle_ms() > left) left = heater_first_cycle_ms();
-#endif
+    if (RIG_HEATER_SLOTS && heater_first_cycle_ms() > left) left = heater_first_cycle_ms();
     return left;
 }
 
@@ -132,9 +126,7 @@ void sensors_start(void)
 bool sensors_poll(int32_t *values)
 {
     if (RIG_WARM_UP_MS || HAS_LOG_RATIOS) count_heater_time();
-#if RIG_HEATER_SLOTS
-    heater_poll();
-#endif
+    if (RIG_HEATER_SLOTS) heater_poll();
     if (next == RIG_CHANNEL_COUNT) return false;
 
     channel now;
@@ -151,9 +143,7 @@ bool sensors_poll(int32_t *values)
 #endif
     if (RIG_WARM_UP_MS) note_power(&now);
     values[next] = convert(&now.how, job.value);
-#if RIG_HEATER_SLOTS
-    if (now.heater_slot) values[next] = heater_hold((uint8_t)(now.heater_slot - 1), values[next]);
-#endif
+    if (RIG_HEATER_SLOTS && now.heater_slot) values[next] = heater_hold((uint8_t)(now.heater_slot - 1), values[next]);
     job.step = 0;
     job.value = 0;
     if (++next < RIG_CHANNEL_COUNT) return false;

@@ -1,4 +1,5 @@
 /* Usage: avr_bare MCU PROGRAM.hex INPUT RECORDS MOST_CYCLES. Runs a program written against bare/bare.h. */
+#include <err.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -19,14 +20,12 @@ static void record(uint8_t kind, uint32_t value)
 
 static void on_mark(avr_t *avr, avr_io_addr_t address, uint8_t value, void *unused)
 {
-    (void)address, (void)unused;
     if (value) started = avr->cycle + 1; /* the mark's own OUT takes a cycle */
     else record(RECORD_SPAN, avr->cycle - started);
 }
 
 static uint8_t on_read(avr_t *avr, avr_io_addr_t address, void *unused)
 {
-    (void)avr, (void)address, (void)unused;
     int byte = getc(input);
     finished = byte == EOF;
     return byte;
@@ -34,7 +33,6 @@ static uint8_t on_read(avr_t *avr, avr_io_addr_t address, void *unused)
 
 static void on_write(avr_t *avr, avr_io_addr_t address, uint8_t value, void *unused)
 {
-    (void)avr, (void)address, (void)unused;
     record(RECORD_BYTE, value);
 }
 
@@ -54,15 +52,9 @@ int main(int argc, char **argv)
     avr_register_io_read(chip, GPIOR1, on_read, NULL);
     avr_register_io_write(chip, GPIOR1, on_write, NULL);
     while (chip_step() && !finished && !has_exited()) {
-        if (chip->cycle > most_cycles) {
-            fprintf(stderr, "still running after %s cycles\n", argv[5]);
-            return EXIT_FAILURE;
-        }
+        if (chip->cycle > most_cycles) errx(EXIT_FAILURE, "still running after %s cycles", argv[5]);
     }
-    if (chip->state == cpu_Crashed) {
-        fputs("the program crashed\n", stderr);
-        return EXIT_FAILURE;
-    }
+    if (chip->state == cpu_Crashed) errx(EXIT_FAILURE, "the program crashed");
     record(RECORD_STACK, chip_stack_bytes());
     return fclose(records) ? EXIT_FAILURE : EXIT_SUCCESS;
 }

@@ -1,6 +1,6 @@
 #include "avr_chip.h"
 
-#include <stdio.h>
+#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -9,10 +9,7 @@
 avr_t *chip;
 static unsigned lowest_stack;
 
-static void skip_sleep(avr_t *avr, avr_cycle_count_t cycles)
-{
-    (void)avr, (void)cycles;
-}
+static void skip_sleep(avr_t *avr, avr_cycle_count_t cycles) {}
 
 void chip_create(const char *mcu)
 {
@@ -30,10 +27,8 @@ void chip_load(const char *hex_path)
     int count = read_ihex_chunks(hex_path, &chunks);
     if (count <= 0) exit(EXIT_FAILURE);
     for (int i = 0; i < count; i++) {
-        if (chunks[i].baseaddr + chunks[i].size > chip->flashend + 1) {
-            fprintf(stderr, "%s is larger than the chip's flash\n", hex_path);
-            exit(EXIT_FAILURE);
-        }
+        bool fits = chunks[i].baseaddr + chunks[i].size <= chip->flashend + 1;
+        if (!fits) errx(EXIT_FAILURE, "%s is larger than the chip's flash", hex_path);
         avr_loadcode(chip, chunks[i].data, chunks[i].size, chunks[i].baseaddr);
     }
 }

@@ -1,6 +1,5 @@
 /* An AVR in simavr, with its deepest stack tracked. */
-#ifndef FUZZYNOSE_AVR_CHIP_H
-#define FUZZYNOSE_AVR_CHIP_H
+#pragma once
 
 #include <stdbool.h>
 
@@ -24,5 +23,3 @@ avr_io_t *chip_peripheral(const char *kind);
 
 /* Puts the chip on the bench's I2C bus (avr_twi.c). */
 void chip_twi_reset(void);
-
-#endif

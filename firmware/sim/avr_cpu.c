@@ -1,6 +1,6 @@
 /* An Uno, Nano or Mega. Arguments: MCU BOOTLOADER_ADDRESS FILE.hex..., with address 0 for no bootloader. */
+#include <err.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -74,7 +74,6 @@ static uint8_t on_pins_read(avr_t *avr, avr_io_addr_t address, void *param)
 
 static void on_pins_written(avr_t *avr, avr_io_addr_t address, uint8_t value, void *unused)
 {
-    (void)unused;
     avr->data[address] = value;
     parts_pins_changed();
 }
@@ -82,7 +81,6 @@ static void on_pins_written(avr_t *avr, avr_io_addr_t address, uint8_t value, vo
 /* simavr scales by 1023 where the data sheet has 1024, and keeps only eight inputs. So give it the code. */
 static void on_conversion(avr_irq_t *irq, uint32_t value, void *unused)
 {
-    (void)irq, (void)value, (void)unused;
     unsigned input = chip->data[ADMUX] & 7;
     unsigned pin = pin_map == UNO_PINS ? 14 + input : 54 + input + (chip->data[ADCSRB] & MUX5);
     adc->adc_values[input] = fmax(0, fmin(1023, round(parts_millivolts(pin) * 1024 / 5000)));
@@ -90,7 +88,6 @@ static void on_conversion(avr_irq_t *irq, uint32_t value, void *unused)
 
 static avr_cycle_count_t end_eeprom_write(avr_t *avr, avr_cycle_count_t when, void *unused)
 {
-    (void)when, (void)unused;
     avr->data[eeprom->r_eecr] &= ~EEPE;
     return 0;
 }
@@ -108,7 +105,6 @@ static void on_eeprom_control(avr_t *avr, avr_io_addr_t address, uint8_t value, 
 
 static void on_send(avr_irq_t *irq, uint32_t byte, void *unused)
 {
-    (void)irq, (void)unused;
     uart->cycles_per_byte = BYTE_CYCLES; /* simavr counts a parity bit */
     line_send(byte);
 }
@@ -116,7 +112,6 @@ static void on_send(avr_irq_t *irq, uint32_t byte, void *unused)
 /* Bytes come at the line's pace whether or not the firmware keeps up. The chip holds three; simavr, 64. */
 static avr_cycle_count_t receive(avr_t *avr, avr_cycle_count_t when, void *unused)
 {
-    (void)avr, (void)unused;
     receiving = line_has_byte();
     if (!receiving) return 0;
     uint8_t byte = line_take();
@@ -130,7 +125,6 @@ static avr_cycle_count_t receive(avr_t *avr, avr_cycle_count_t when, void *unuse
 /* Also runs when the watchdog resets the chip. */
 static void on_reset(avr_io_t *unused)
 {
-    (void)unused;
     chip_twi_reset();
     receiving = false;
     millis_due = millis_address;
@@ -144,7 +138,8 @@ void cpu_create(int argc, char **argv)
     chip->flash[1] = 0xCF; /* "rjmp ." until something is uploaded */
     for (int i = 2; i < argc; i++) chip_load(argv[i]);
     chip->avcc = 1023;
-    pin_map = strcmp(argv[0], "atmega2560") ? UNO_PINS : MEGA_PINS;
+    pin_map = !strcmp(argv[0], "atmega328p") ? UNO_PINS : !strcmp(argv[0], "atmega2560") ? MEGA_PINS : NULL;
+    if (!pin_map) errx(EXIT_FAILURE, "there is no pin map for the %s", argv[0]);
     pin_count = strlen(pin_map) / 2;
 
     for (avr_io_t *io = chip->io_port; io; io = io->next) {
@@ -180,10 +175,7 @@ void cpu_run(void)
         avr_cycle_timer_register(chip, 1, receive, NULL);
     }
     for (const avr_cycle_count_t end = chip->cycle + CHIP_HZ / 1000; chip->cycle < end && bench_has_power();) {
-        if (!chip_step()) {
-            fprintf(stderr, "the firmware crashed at address 0x%x\n", chip->pc);
-            exit(EXIT_FAILURE);
-        }
+        if (!chip_step()) errx(EXIT_FAILURE, "the firmware crashed at address 0x%x", chip->pc);
         /* Arduino's start-up has cleared its clock by the time that it enables interrupts. */
         if (millis_due && chip->sreg[S_I]) {
             for (int i = 0; i < 4; i++) chip->data[millis_address + i] = first_millis >> 8 * i;

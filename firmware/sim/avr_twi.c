@@ -17,7 +17,6 @@ static uint8_t status = IDLE;
 
 static avr_cycle_count_t finish(avr_t *avr, avr_cycle_count_t when, void *unused)
 {
-    (void)when, (void)unused;
     uint8_t control = avr->data[twi->r_twcr], *data = &avr->data[twi->r_twdr];
     if (control & TWSTA) {
         status = status == IDLE ? STARTED : RESTARTED;
@@ -36,7 +35,6 @@ static avr_cycle_count_t finish(avr_t *avr, avr_cycle_count_t when, void *unused
 
 static void on_control(avr_t *avr, avr_io_addr_t address, uint8_t value, void *unused)
 {
-    (void)unused;
     bool go = (value & (TWINT | TWEN)) == (TWINT | TWEN);
     if (go) avr_clear_interrupt(avr, &twi->twi);
     avr->data[address] = (value & ~TWINT) | (go ? 0 : avr->data[address] & TWINT);

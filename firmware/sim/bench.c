@@ -1,6 +1,7 @@
 /* Usage: BOARD SWEEP_FD ARGUMENT... Prints the port, then answers each line of stdin with one line, and
  * ends when stdin does. The commands are those of fuzzynose.sim.board. */
 #define _GNU_SOURCE
+#include <err.h>
 #include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
@@ -74,8 +75,7 @@ static void obey(const char *command)
     else if (!strcmp(command, "time\n")) answer = cpu_ns();
     else if (sscanf(command, "cut %" SCNu64, &a) == 1) writes_before_cut = a;
     else if (sscanf(command, "pace %lf %d", &speed, &hurry) != 2 && !parts_obey(command)) {
-        fprintf(stderr, "unknown command: %s", command);
-        exit(EXIT_FAILURE);
+        errx(EXIT_FAILURE, "unknown command: %s", command);
     }
     fprintf(replies, "%lld\n", answer);
 }

@@ -1,7 +1,6 @@
 /* A simulated board is one of two processors (avr_cpu.c, native_cpu.c) on a bench: a serial line to a
  * pseudo-terminal, the parts that are wired to it, and commands from fuzzynose.sim.board. */
-#ifndef FUZZYNOSE_BENCH_H
-#define FUZZYNOSE_BENCH_H
+#pragma once
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -51,5 +50,3 @@ bool i2c_is_held(void);
 bool i2c_start(uint8_t header); /* these two return the acknowledgement */
 bool i2c_write(uint8_t byte);
 uint8_t i2c_read(void);
-
-#endif

@@ -1,7 +1,8 @@
+/* The serial line between the simulated board and a pseudo-terminal. */
 #define _GNU_SOURCE
+#include <err.h>
 #include <fcntl.h>
 #include <poll.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <termios.h>
@@ -23,10 +24,7 @@ static uint64_t busy_until_ns;
 const char *line_open(void)
 {
     master = posix_openpt(O_RDWR | O_NOCTTY);
-    if (master < 0 || grantpt(master) || unlockpt(master)) {
-        perror("cannot make a pseudo-terminal");
-        exit(EXIT_FAILURE);
-    }
+    if (master < 0 || grantpt(master) || unlockpt(master)) err(EXIT_FAILURE, "cannot make a pseudo-terminal");
     const char *path = ptsname(master);
     int client = open(path, O_RDWR | O_NOCTTY);
     struct termios settings;

@@ -2,7 +2,7 @@
 #include "native_cpu.h"
 
 #include <dlfcn.h>
-#include <stdio.h>
+#include <err.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,13 +28,11 @@ int cpu_pin(unsigned pin) { return pins[pin % PIN_COUNT]; }
 
 void cpu_start_millis_at(uint32_t ms, uint32_t address)
 {
-    (void)address;
     first_millis = ms;
 }
 
 void cpu_create(int argc, char **argv)
 {
-    (void)argc;
     path = argv[0];
     memset(store, 0xFF, sizeof store);
 }
@@ -42,10 +40,7 @@ void cpu_create(int argc, char **argv)
 static void *symbol(const char *name)
 {
     void *address = library ? dlsym(library, name) : NULL;
-    if (!address) {
-        fprintf(stderr, "%s\n", dlerror());
-        exit(EXIT_FAILURE);
-    }
+    if (!address) errx(EXIT_FAILURE, "%s", dlerror());
     return address;
 }
 
@@ -120,10 +115,10 @@ double native_millivolts(unsigned pin)
 bool native_i2c(uint8_t header, uint8_t *bytes, unsigned count)
 {
     native_spend((count + 1) * I2C_BYTE_NS);
-    bool sound = !i2c_is_held() && i2c_start(header);
-    for (unsigned i = 0; sound && i < count; i++) {
+    bool ok = !i2c_is_held() && i2c_start(header);
+    for (unsigned i = 0; ok && i < count; i++) {
         if (header & 1) bytes[i] = i2c_read();
-        else sound = i2c_write(bytes[i]);
+        else ok = i2c_write(bytes[i]);
     }
-    return sound;
+    return ok;
 }

@@ -1,10 +1,5 @@
 /* What firmware that was compiled for this machine may call. It is a shared library with setup() and loop(). */
-#ifndef FUZZYNOSE_NATIVE_CPU_H
-#define FUZZYNOSE_NATIVE_CPU_H
-
-#ifdef __cplusplus
-extern "C" {
-#endif
+#pragma once
 
 #include "bench.h"
 
@@ -22,9 +17,3 @@ void native_serial_write(uint8_t byte);
 void native_pin_drive(unsigned pin, int level); /* as cpu_pin() gives it */
 double native_millivolts(unsigned pin);
 bool native_i2c(uint8_t header, uint8_t *bytes, unsigned count);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif

@@ -1,6 +1,5 @@
-/* What a chip model is. Each file in parts/ holds one, written from its data sheet. */
-#ifndef FUZZYNOSE_PARTS_H
-#define FUZZYNOSE_PARTS_H
+/* The interface of a chip model. Each file in parts/ holds one, written from its data sheet. */
+#pragma once
 
 #include <math.h>
 #include <stddef.h>
@@ -8,7 +7,7 @@
 #include "bench.h"
 
 /* In the order of fuzzynose.sim.parts.Fault. */
-enum fault { SOUND, ABSENT, STALLED, GARBLED, HOLDS_BUS };
+enum fault { NO_FAULT, ABSENT, STALLED, GARBLED, HOLDS_BUS };
 
 extern int tolerance; /* fuzzynose.sim.parts.Tolerance */
 
@@ -18,7 +17,7 @@ double within(double least, double typical, double most);
 /* A voltage behind a resistance. */
 typedef struct {
     double millivolts, ohms;
-    double farads; /* that come with it */
+    double farads; /* the capacitance that it adds to a pin */
 } source;
 
 #define OPEN ((source){NAN, INFINITY, 0})
@@ -60,5 +59,3 @@ source parts_output(unsigned pin); /* what a chip joins to this analog pin of th
 #define CHIP_MODEL(...)                      \
     static const model chip = {__VA_ARGS__}; \
     __attribute__((constructor)) static void add_model(void) { parts_add_model(&chip); }
-
-#endif

@@ -3,6 +3,7 @@ import select
 import signal
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -15,6 +16,7 @@ from fuzzynose.link.session import Session
 from fuzzynose.link.simulated import open_port
 from fuzzynose.link.verify import verify
 from fuzzynose.project.sources import write_project
+from fuzzynose.rig.boards import BOARDS
 from fuzzynose.sim.board import SimulatedBoard
 from fuzzynose.sim.ports import plan_for, simulate
 from tests.support.programs import hard_stream, random_program
@@ -193,3 +195,9 @@ def test_a_simulator_ends_when_its_parent_is_killed(port, tmp_path):
         parent.send_signal(signal.SIGKILL)
     assert select.select([handle], [], [], 60)[0]
     os.close(handle)
+
+
+def test_an_unknown_chip_is_not_given_the_unos_pins(monkeypatch):
+    monkeypatch.setitem(BOARDS, "leonardo", replace(BOARDS["uno"], mcu="atmega32u4"))
+    with pytest.raises(DeviceError, match="no pin map for the atmega32u4"):
+        SimulatedBoard("leonardo", None)

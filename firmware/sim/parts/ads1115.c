@@ -52,7 +52,6 @@ static void begin_conversion(part *self, uint16_t config)
 static bool start(part *self, bool reading)
 {
     struct state *state = self->state;
-    (void)reading;
     if (state->busy && self->fault != STALLED && cpu_ns() >= state->ready_ns) {
         state->result = state->coming;
         state->busy = false;
@@ -60,7 +59,7 @@ static bool start(part *self, bool reading)
     return true;
 }
 
-static bool take(part *self, unsigned position, uint8_t byte)
+static bool write_byte(part *self, unsigned position, uint8_t byte)
 {
     struct state *state = self->state;
     if (position == 0) state->pointer = byte & 3;
@@ -73,7 +72,7 @@ static bool take(part *self, unsigned position, uint8_t byte)
     return true;
 }
 
-static uint8_t give(part *self, unsigned position)
+static uint8_t read_byte(part *self, unsigned position)
 {
     struct state *state = self->state;
     const uint16_t config = (state->config ^ RESET_CONFIG) | (state->busy ? 0 : OS);
@@ -81,4 +80,4 @@ static uint8_t give(part *self, unsigned position)
     return self->fault == GARBLED ? 0xFF : registers[state->pointer] >> (position % 2 ? 0 : 8);
 }
 
-CHIP_MODEL("ads1115", sizeof(struct state), .is_analog = true, .start = start, .write = take, .read = give)
+CHIP_MODEL("ads1115", sizeof(struct state), .is_analog = true, .start = start, .write = write_byte, .read = read_byte)

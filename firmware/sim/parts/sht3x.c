@@ -30,7 +30,7 @@ static bool start(part *self, bool reading)
     return has_result;
 }
 
-static bool take(part *self, unsigned position, uint8_t byte)
+static bool write_byte(part *self, unsigned position, uint8_t byte)
 {
     struct state *state = self->state;
     if (position == 0) return byte == 0x24;
@@ -46,10 +46,10 @@ static bool take(part *self, unsigned position, uint8_t byte)
     return state->busy = true;
 }
 
-static uint8_t give(part *self, unsigned position)
+static uint8_t read_byte(part *self, unsigned position)
 {
     struct state *state = self->state;
     return position < 6 ? state->bytes[position] ^ (self->fault == GARBLED && position % 3 == 1) : 0xFF;
 }
 
-CHIP_MODEL("sht3x", sizeof(struct state), .start = start, .write = take, .read = give)
+CHIP_MODEL("sht3x", sizeof(struct state), .start = start, .write = write_byte, .read = read_byte)

@@ -5,7 +5,9 @@
 #include <stddef.h>
 #include <string.h>
 
+extern "C" {
 #include "native_cpu.h"
+}
 
 #define RTC_NOINIT_ATTR
 enum { LOW, HIGH };
