@@ -17,8 +17,7 @@ from fuzzynose.rig.model import Rig
 from fuzzynose.sim import feeds, images
 from fuzzynose.sim.board import Feed, SimulatedBoard
 from fuzzynose.sim.ports import plan_for, simulate, simulated_target
-from fuzzynose.sim.qemu import qemu_port
-from fuzzynose.sim.targets import MACHINES
+from fuzzynose.sim.qemu import MACHINES, qemu_port
 
 _BASELINE_SWEEPS, _SAVING_S = 18, 2  # at most
 

@@ -2,11 +2,11 @@
 
 import json
 import zlib
-from importlib.resources import files
 
 from fuzzynose.codegen.c.text import render
 from fuzzynose.codegen.program import Program
 from fuzzynose.limits import LABEL_BYTES
+from fuzzynose.project.tools import FIRMWARE
 from fuzzynose.rig.clean_air import clean_class, raises_resistance, smell_cones
 from fuzzynose.rig.model import Readout, Rig
 
@@ -17,11 +17,7 @@ _SHOWS_UNIT, _LOG_RATIO = 0x40, 0x80  # in a channel's first byte
 
 def core_files(program: Program | None, rig: Rig | None) -> dict[str, str]:
     """The text of each file of the core, by its name. With no rig it only replays."""
-    sources = {
-        path.name: path.read_text(encoding="utf-8")
-        for path in files("fuzzynose.firmware").joinpath("core").iterdir()
-        if path.name.endswith((".c", ".h"))
-    }
+    sources = {path.name: path.read_text(encoding="utf-8") for path in (FIRMWARE / "core").glob("*.[ch]")}
     readouts = rig.readouts if rig else ()
     with_baseline = [
         (each.name, each.source, each.load_ohms, each.supply_volts, each.divider_ohms, each.heater_cycle)

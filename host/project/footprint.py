@@ -55,17 +55,13 @@ def room_for_model(board: BoardSpec, rig: Rig | None, program: Program) -> tuple
         rig = sensors_for(board, program, rig)[0]
     taught = program.with_room_for(min(_BUDGETED_LESSONS, _most_slots(rig, program)))
     whole, library = footprint(board, rig, taught), estimate(program, "size")
-    flash = (
-        min(_usable_flash(board, "size"), _most_constants(board, program))
-        - whole.flash_bytes
-        + library.flash_bytes
-    )
+    flash = min(_usable_flash(board, "size"), _most_constants(board, program)) - whole.flash_bytes
     ram = board.ram_bytes - SPARE_RAM_BYTES - whole.ram_bytes - whole.stack_bytes
-    return flash, ram + library.ram_bytes + library.stack_bytes
+    return flash + library.flash_bytes, ram + library.ram_bytes + library.stack_bytes
 
 
 def best_layout(program: Program, board: BoardSpec, rig: Rig | None = None) -> Optimize:
-    """The faster if it fits."""
+    """The speed layout if it fits, and otherwise the size layout."""
     with suppress(InputError):
         rig = sensors_for(board, program, rig)[0]
     return lay_out(board, rig, program).optimize
@@ -79,9 +75,8 @@ def lay_out(board: BoardSpec, rig: Rig | None, program: Program, optimize: Optim
         for choice in choices:
             layout = Layout(taught, choice, footprint(board, rig, taught, choice))
             # Only the first lesson may use the spare RAM.
-            if not shortage(board, layout) and (
-                slots < 2 or layout.spare_ram_bytes(board) >= SPARE_RAM_BYTES
-            ):
+            leaves_ram = slots < 2 or layout.spare_ram_bytes(board) >= SPARE_RAM_BYTES
+            if leaves_ram and not shortage(board, layout):
                 return layout
     return layout
 

@@ -22,12 +22,10 @@ def sizes(elf: Path) -> Sizes:
     flash = ram = 0
     with elf.open("rb") as file:
         for section in ELFFile(file).iter_sections():
-            if section["sh_flags"] & SH_FLAGS.SHF_ALLOC and not _NOT_COUNTED.fullmatch(section.name):
-                is_writable = section["sh_flags"] & SH_FLAGS.SHF_WRITE and not section.name.startswith(
-                    ".flash"
-                )
-                flash += section["sh_size"] * (section["sh_type"] == "SHT_PROGBITS")
-                ram += section["sh_size"] * bool(is_writable)
+            flags, size = section["sh_flags"], section["sh_size"]
+            if flags & SH_FLAGS.SHF_ALLOC and not _NOT_COUNTED.fullmatch(section.name):
+                flash += size if section["sh_type"] == "SHT_PROGBITS" else 0
+                ram += size if flags & SH_FLAGS.SHF_WRITE and not section.name.startswith(".flash") else 0
     return Sizes(flash, ram)
 
 

@@ -40,8 +40,8 @@ def _toolchain(board: BoardSpec) -> list[Tool]:
         ]
     fetched = "PlatformIO's, which the first build fetches"
     if setting == "auto" and board.system_build:
-        spares = [tool._replace(is_problem=False) for tool in _system_tools()]
-        return [Tool("toolchain", f"{fetched}; offline, the system's"), *spares]
+        fallbacks = [tool._replace(is_problem=False) for tool in _system_tools()]
+        return [Tool("toolchain", f"{fetched}; offline, the system's"), *fallbacks]
     return [Tool("toolchain", f"{fetched}, so it must be online")]
 
 

@@ -4,12 +4,14 @@ from pathlib import Path
 
 from fuzzynose.codegen.c.library import render_library
 from fuzzynose.codegen.c.text import render
+from fuzzynose.codegen.program import Program
 from fuzzynose.files import write_atomic, write_folder
 from fuzzynose.project.core import core_files
 from fuzzynose.project.plan import Firmware
 from fuzzynose.project.tables import conversion_of, input_map, powered_from
 from fuzzynose.project.tools import FIRMWARE
-from fuzzynose.rig.adapt import channel_indices
+from fuzzynose.rig.adapt import inputs_by_channel
+from fuzzynose.rig.model import Rig
 from fuzzynose.rig.parts import PARTS
 
 # The project's folders. The first two hold the portable C.
@@ -29,9 +31,12 @@ def write_project(firmware: Firmware, folder: Path) -> None:
 def project_files(firmware: Firmware) -> dict[str, str]:
     """The text of each file that is not the user's, by its path."""
     board, program, rig = firmware.board, firmware.program, firmware.rig
-    files = {
-        f"{NOSE}/{name}": text for name, text in (core_files(program, rig) | _rig_files(firmware)).items()
-    }
+    files = {f"{NOSE}/{name}": text for name, text in core_files(program, rig).items()}
+    context = _rig_context(rig, program) if rig else {}
+    for name in ("rig_config.h", "rig_tables.h") if rig else ("rig_config.h",):
+        files[f"{NOSE}/{name}"] = render(f"project/{name}.j2", rig=rig, program=program, **context)
+    for name in _driver_files(rig, program):
+        files[f"{NOSE}/{name}"] = (FIRMWARE / "drivers" / name).read_text(encoding="utf-8")
     for name in board.family.layer:
         files[f"{BOARD}/{name}"] = (FIRMWARE / "arduino" / name).read_text(encoding="utf-8")
     if program:
@@ -43,32 +48,26 @@ def project_files(firmware: Firmware) -> dict[str, str]:
     return files | {".gitignore": ".pio/\n"}
 
 
-def _rig_files(firmware: Firmware) -> dict[str, str]:
-    program, rig = firmware.program, firmware.rig
-    copied = {"board_pins.h", "custom_sensors.h"}
-    files = {}
-    context: dict[str, object] = {"rig": rig, "program": program}
+def _driver_files(rig: Rig | None, program: Program | None) -> list[str]:
+    names = ["board_pins.h", "custom_sensors.h"]
     if rig:
-        copied |= {"drivers.h", "sensors.c", "convert.h", "convert.c"}
-        copied |= {name for part in rig.parts for name in (f"{part.name}.c", *part.shared_files)}
-        copied |= {"heater.h", "heater.c"} if rig.heater else set()
-        copied |= set() if program else {"probe.c"}
-        wanted = (
-            dict(zip(channel_indices(rig, program.inputs), program.inputs, strict=True)) if program else {}
-        )
-        conversions = [conversion_of(rig, channel, wanted.get(i)) for i, channel in enumerate(rig.channels)]
-        args = [rig.driver_args(channel) for channel in rig.channels]
-        powered = [powered_from(rig, channel) for channel in rig.channels]
-        context |= {
-            "description": "" if program else rig.description,
-            "known_parts": PARTS,
-            "rows": list(zip(rig.channels, rig.readouts, args, powered, conversions, strict=True)),
-            "formulas": sum({1 << each.formula for each in conversions}),
-            "heated": [channel for channel in rig.channels if channel.heater_cycle],
-            "inputs": [(index, input_map(rig.readouts[index], each)) for index, each in wanted.items()],
-        }
-        files["rig_tables.h"] = render("project/rig_tables.h.j2", **context)
-    files["rig_config.h"] = render("project/rig_config.h.j2", **context)
-    return files | {
-        name: (FIRMWARE / "drivers" / name).read_text(encoding="utf-8") for name in sorted(copied)
+        names += ["drivers.h", "sensors.c", "convert.h", "convert.c", "heater.h"]
+        names += [name for part in rig.parts for name in (f"{part.name}.c", *part.shared_files)]
+        names += ["heater.c"] if rig.heater else []
+        names += [] if program else ["probe.c"]
+    return names
+
+
+def _rig_context(rig: Rig, program: Program | None) -> dict[str, object]:
+    inputs = inputs_by_channel(rig, program) if program else {}
+    rows = [
+        (channel, conversion_of(rig, channel, inputs.get(index)), powered_from(rig, channel))
+        for index, channel in enumerate(rig.channels)
+    ]
+    return {
+        "known_parts": PARTS,
+        "rows": rows,
+        "formulas": sorted({conversion.formula for _, conversion, _ in rows}),
+        "heated": [channel for channel in rig.channels if channel.heater_cycle],
+        "inputs": [(index, input_map(rig.readouts[index], each)) for index, each in inputs.items()],
     }

@@ -2,8 +2,8 @@
 
 import math
 from dataclasses import dataclass
-from enum import IntEnum
 from fractions import Fraction
+from typing import Literal
 
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import INT16_MAX, INT32_MAX, LEAST_READING
@@ -17,20 +17,11 @@ _ONE = 1 << 16
 _COLD_OHMS, _COLD_LOADS = 5e6, 500  # a sensor above both is taken to be unheated
 
 
-class Formula(IntEnum):
-    """See convert.h."""
-
-    AS_READ = 0
-    SCALED = 1
-    RESISTANCE = 2
-    RELOADED = 3
-    LOG_RATIO = 4
-    LOG_OF_OHMS = 5
-
-
 @dataclass(frozen=True)
 class Conversion:
-    formula: Formula
+    """See convert.h."""
+
+    formula: Literal["AS_READ", "SCALED", "RESISTANCE", "RELOADED", "LOG_RATIO", "LOG_OF_OHMS"]
     low: int = 0
     high: int = INT32_MAX
     supply: int = 0
@@ -66,8 +57,8 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
     if not channel.is_analog:
         if readout.is_log_ratio:
             per_ohm = 10 ** channel.part.quantity(channel).decimals
-            return Conversion(Formula.LOG_OF_OHMS, a=round(_ONE * math.log2(per_ohm)))
-        return Conversion(Formula.AS_READ)
+            return Conversion("LOG_OF_OHMS", a=round(_ONE * math.log2(per_ohm)))
+        return Conversion("AS_READ")
 
     per_step = 256 * rig.driver_args(channel).samples
     per_mv = per_step * channel.division / converter.step_mv  # of the sensor's output
@@ -78,13 +69,11 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
         low, high = 0, INT32_MAX
         if wanted and not wanted.unit:
             # The model may not know that these are counts, and that their ends are a loose wire or a short.
-            low = per_step * converter.low if wanted.floor < converter.low <= wanted.low else low
-            high = (
-                per_step * converter.high - 1
-                if wanted.rail is None and wanted.high < converter.high
-                else high
-            )
-        return Conversion(Formula.SCALED, low, high, a=ratio.numerator, b=ratio.denominator)
+            if wanted.floor < converter.low <= wanted.low:
+                low = per_step * converter.low
+            if wanted.rail is None and wanted.high < converter.high:
+                high = per_step * converter.high - 1
+        return Conversion("SCALED", low, high, a=ratio.numerator, b=ratio.denominator)
 
     assert load
     supply = round(1000 * channel.supply_volts * per_mv)
@@ -96,10 +85,10 @@ def conversion_of(rig: Rig, channel: RigChannel, wanted: Channel | None = None) 
                 f'Channel "{channel.name}" has a load of {load:.0f} ohm, too different from that of '
                 f'"{readout.unit}" to convert. Change the resistor, or record again on this rig.'
             )
-        return Conversion(Formula.RELOADED, *limits, a, b)
+        return Conversion("RELOADED", *limits, a, b)
     if readout.is_log_ratio:
-        return Conversion(Formula.LOG_RATIO, *limits, round(_ONE * math.log2(load)))
-    return Conversion(Formula.RESISTANCE, *limits, round(load))
+        return Conversion("LOG_RATIO", *limits, round(_ONE * math.log2(load)))
+    return Conversion("RESISTANCE", *limits, round(load))
 
 
 def input_map(readout: Readout, wanted: Channel) -> InputMap:

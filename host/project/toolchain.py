@@ -19,7 +19,7 @@ from fuzzynose.rig.boards import BOARDS
 from fuzzynose.rig.boards.spec import BoardSpec, SystemBuild
 
 REGISTRY_URL = f"https://api.{platformio.__registry_mirror_hosts__[0]}"
-_PATIENCE_S = 3.0
+_TIMEOUT_S = 3.0
 _PLATFORM = tools.FIRMWARE / "system_platform"
 
 
@@ -70,7 +70,7 @@ def choose_toolchain(board: BoardSpec, tell: Callable[[str], None]) -> Toolchain
 
 
 def registry_answers() -> bool:
-    """Within a few seconds. The request runs in a thread, since looking up a name has no time limit."""
+    """Waits only a few seconds. The request runs in a thread, since a DNS lookup has no timeout."""
     # PlatformIO's own client brings its root certificates. urllib has none in python.org's build for macOS.
     from platformio.http import HTTPSession
 
@@ -78,14 +78,14 @@ def registry_answers() -> bool:
 
     def ask() -> None:
         with suppress(OSError), HTTPSession() as session:
-            reply = session.get(REGISTRY_URL, timeout=_PATIENCE_S)
+            reply = session.get(REGISTRY_URL, timeout=_TIMEOUT_S)
             # The registry may have no front page. Other errors are a proxy's, or an outage.
             if reply.ok or reply.status_code == 404:
                 answered.set()
 
     thread = threading.Thread(target=ask, daemon=True)
     thread.start()
-    thread.join(_PATIENCE_S)
+    thread.join(_TIMEOUT_S)
     return answered.is_set()
 
 
@@ -103,14 +103,9 @@ def system_toolchain() -> Toolchain:
     """It makes no network call, and leaves the user's own PlatformIO folder alone."""
     tools.find("avr-gcc")
     arduino = tools.arduino_avr_core()
-    inputs = [
-        platformio.__version__,
-        *(repr(board) for board in BOARDS.values() if board.system_build),
-        Path(__file__),
-        *sorted(_PLATFORM.glob("*/*.py")),
-        _PLATFORM / "platform.json",
-    ]
-    core = tools.cached("platformio", inputs, _make_core)
+    boards = [repr(board) for board in BOARDS.values() if board.system_build]
+    sources = [Path(__file__), *sorted(_PLATFORM.glob("*/*.py")), _PLATFORM / "platform.json"]
+    core = tools.cached("platformio", [platformio.__version__, *boards, *sources], _make_core)
     return Toolchain(
         is_system=True,
         environment={
@@ -157,7 +152,7 @@ def _board_manifest(board: BoardSpec, build: SystemBuild) -> dict[str, object]:
         "frameworks": ["arduino"],
         "build": {
             "mcu": board.mcu,
-            "f_cpu": "16000000L",
+            "f_cpu": f"{build.cpu_hz}L",
             "variant": build.variant,
             "extra_flags": [f"-D{macro}" for macro in board.macros],
         },

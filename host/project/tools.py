@@ -62,10 +62,8 @@ def host_compiler() -> list[str]:
 
 
 def arduino_avr_core() -> Path:
-    """The system's copy of the Arduino core for AVR boards."""
-    return _installed(
-        "share/arduino/hardware/arduino/avr/cores", "Arduino's AVR core", "arduino-core-avr"
-    ).parent
+    cores = _installed("share/arduino/hardware/arduino/avr/cores", "Arduino's AVR core", "arduino-core-avr")
+    return cores.parent
 
 
 def simavr_headers() -> Path:
@@ -112,12 +110,6 @@ def _failure(doing: str, output: str) -> DeviceError:
     return DeviceError("\n".join(lines))
 
 
-def cache_folder() -> Path:
-    folder = Path(os.environ.get("FUZZYNOSE_CACHE") or user_cache_path("fuzzynose", appauthor=False))
-    folder.mkdir(parents=True, exist_ok=True)
-    return folder.resolve()
-
-
 def cached(name: str, inputs: Iterable[str | Path], make: Callable[[Path], object]) -> Path:
     """A folder that `make` fills once for these inputs: texts, and the contents of files.
 
@@ -126,8 +118,10 @@ def cached(name: str, inputs: Iterable[str | Path], make: Callable[[Path], objec
     digest = hashlib.sha256()
     for item in inputs:
         digest.update(hashlib.sha256(item.read_bytes() if isinstance(item, Path) else item.encode()).digest())
-    folder = cache_folder() / f"{name}-{digest.hexdigest()[:16]}"
+    cache = Path(os.environ.get("FUZZYNOSE_CACHE") or user_cache_path("fuzzynose", appauthor=False))
+    folder = cache.resolve() / f"{name}-{digest.hexdigest()[:16]}"
     if not folder.exists():
+        cache.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
             draft = Path(scratch, name)
             draft.mkdir()

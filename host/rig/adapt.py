@@ -1,12 +1,10 @@
 """Making a rig deliver what a model was trained on: the same names, units and period."""
 
-from collections.abc import Sequence
-
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.program import Program
 from fuzzynose.data.units import conversion
 from fuzzynose.errors import InputError
-from fuzzynose.rig.bare_pins import NoPins, bare_pins, is_plain_counts
+from fuzzynose.rig.bare_pins import bare_pins, is_plain_counts
 from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.circuit import millivolts_for
 from fuzzynose.rig.file import checked_rig
@@ -21,9 +19,9 @@ def sensors_for(board: BoardSpec, program: Program | None, rig: Rig | None) -> t
     if rig is None:
         try:
             rig = bare_pins(board, program)
-        except NoPins as reason:
+        except InputError as reason:
             return None, [
-                f"Replay only: with no nose.toml, {reason}. `fuzzynose verify` works; "
+                f"Replay only: with no nose.toml, {reason} `fuzzynose verify` works; "
                 "to read sensors, describe them with `fuzzynose init`."
             ]
         pins = ", ".join(f"{each.source} is {each.name}" if program else each.source for each in rig.channels)
@@ -48,32 +46,35 @@ def sensors_for(board: BoardSpec, program: Program | None, rig: Rig | None) -> t
 
 def _adapted(rig: Rig, program: Program) -> Rig:
     """`rig` at the model's period, with its channels in units that convert to the model's."""
-    channels = list(rig.channels)
-    for index, wanted in zip(channel_indices(rig, program.inputs), program.inputs, strict=True):
-        channels[index] = channels[index].model_copy(
-            update={"measure": _measure(rig, channels[index], wanted)}
-        )
-    content = rig.model_dump(exclude_defaults=True) | {
-        "channels": [channel.model_dump(exclude_defaults=True) for channel in channels],
-        "period_ms": program.period_ms or rig.period_ms,
-    }
+    inputs = inputs_by_channel(rig, program)
+    content = rig.model_dump(exclude_defaults=True)
+    content["period_ms"] = program.period_ms or rig.period_ms
+    for index, wanted in inputs.items():
+        content["channels"][index]["measure"] = _measure(rig, rig.channels[index], wanted)
     result = checked_rig(content, _PLACE)
-    for index, wanted in zip(channel_indices(rig, program.inputs), program.inputs, strict=True):
+    for index, wanted in inputs.items():
         _check_range(result, result.channels[index], wanted)
     return result
 
 
-def channel_indices(rig: Rig, inputs: Sequence[Channel]) -> list[int]:
-    """For each of a model's inputs, the rig's channel of that name."""
+def inputs_by_channel(rig: Rig, program: Program) -> dict[int, Channel]:
+    """The model's inputs in their order, each under the index of the rig's channel of that name."""
     indices = {channel.name.casefold(): index for index, channel in enumerate(rig.channels)}
-    for wanted in inputs:
-        if wanted.name.casefold() not in indices:
+    inputs: dict[int, Channel] = {}
+    for wanted in program.inputs:
+        if (index := indices.get(wanted.name.casefold())) is None:
             names = ", ".join(channel.name for channel in rig.channels)
             raise InputError(
                 f'{_PLACE}: it has no channel "{wanted.name}", only {names}. '
                 "Add or rename a channel in nose.toml, or build with --replay-only."
             )
-    return [indices[wanted.name.casefold()] for wanted in inputs]
+        if index in inputs:
+            raise InputError(
+                f'{_PLACE}: its inputs "{inputs[index].name}" and "{wanted.name}" name the same channel, '
+                "since case is ignored. Rename one and train again, or build with --replay-only."
+            )
+        inputs[index] = wanted
+    return inputs
 
 
 def _measure(rig: Rig, channel: RigChannel, wanted: Channel) -> str | None:

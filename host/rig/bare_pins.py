@@ -1,7 +1,5 @@
 """The rig when there is no nose.toml: counts from a board's own analog pins, with no warm-up."""
 
-from collections.abc import Sequence
-
 from fuzzynose.codegen.channel import Channel
 from fuzzynose.codegen.integers import Scale
 from fuzzynose.codegen.program import Program
@@ -18,18 +16,15 @@ from fuzzynose.rig.wiring import pin_list
 _DEFAULT_PERIOD_MS = 1000
 
 
-class NoPins(Exception):
-    """Why a board's bare analog pins cannot supply a model."""
-
-
 def bare_pins(board: BoardSpec, program: Program | None) -> Rig:
+    """Raises InputError with the reason, if the pins cannot supply the model."""
     names = pins = list(board.analog)
     if program:
         if not all(is_plain_counts(channel, board) for channel in program.inputs):
-            raise NoPins(f"the model's inputs are not counts from the pins of the {board.title}")
+            raise InputError(f"the model's inputs are not counts from the pins of the {board.title}.")
         names = [channel.name for channel in program.inputs]
         if len(names) > len(pins):
-            raise NoPins(f"the model has {len(names)} inputs, and the {board.title} {pin_list(pins)}")
+            raise InputError(f"the model has {len(names)} inputs, but the board has only {pin_list(pins)}.")
         pins = [analog_pin(name) or pin for name, pin in zip(names, pins, strict=False)]
     period_ms = (program and program.period_ms) or _DEFAULT_PERIOD_MS
     circuit = {
@@ -38,10 +33,7 @@ def bare_pins(board: BoardSpec, program: Program | None) -> Rig:
     }
     channels = [{"name": name, "source": pin, **circuit} for name, pin in zip(names, pins, strict=True)]
     content = {"board": board.name, "period_ms": period_ms, "warm_up_s": 0, "channel": channels}
-    try:
-        return checked_rig(content, "the pins do not suit the model")
-    except InputError as error:
-        raise NoPins(str(error).rstrip(".")) from error
+    return checked_rig(content, "the pins do not suit the model")
 
 
 def is_plain_counts(wanted: Channel, board: BoardSpec) -> bool:
@@ -57,7 +49,7 @@ def is_plain_counts(wanted: Channel, board: BoardSpec) -> bool:
 
 def require_recorded_pins(rig: Rig, recipe: Recipe) -> None:
     """Refuse bare pins unless each input is named after its pin, or the recordings had it in that place."""
-    names: Sequence[str] = [channel.name for channel in rig.channels]
+    names = [channel.name for channel in rig.channels]
     if all(map(analog_pin, names)):
         return
     others = [recipe.label_column, recipe.recording_column]

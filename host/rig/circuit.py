@@ -29,7 +29,7 @@ def ohms_for_millivolts(channel: RigChannel, millivolts: float) -> float:
 
 
 def source_ohms(channel: RigChannel, millivolts: float) -> float:
-    """The resistance that the converter's input sees behind this voltage."""
+    """The source resistance that the converter sees when its input is at this voltage."""
     output = _parallel(ohms_for_millivolts(channel, millivolts), channel.load_ohms or ASSUMED_LOAD_OHMS)
     if channel.divider_ohms is None:
         return output
@@ -57,24 +57,24 @@ def log_step(rig: Rig, channel: RigChannel, ohms: float) -> float:
 
 
 def starter_load_ohms(has_divider: bool) -> int:
-    """With divider_for's divider, it serves every sensor from 10 to 720 kOhm in clean air."""
+    """With divider_for's divider, it suits every sensor from 10 to 720 kOhm in clean air."""
     return 150_000 if has_divider else 47_000
 
 
 def better_load(rig: Rig, channel: RigChannel, clean_ohms: float) -> str | None:
-    """What to fit for a sensor of this resistance in clean air; None if its circuit serves it."""
-    if _serves(rig, channel, clean_ohms):
+    """Which resistors to fit for a sensor of this resistance in clean air; None if its circuit suits it."""
+    if _suits(rig, channel, clean_ohms):
         return None
     divider = divider_for(rig.converter(channel), channel.supply_volts)
     for load in (starter_load_ohms(bool(divider)), *_LOADS_OHMS):
-        if _serves(rig, channel.model_copy(update={"load_ohms": load, "divider_ohms": divider}), clean_ohms):
+        if _suits(rig, channel.model_copy(update={"load_ohms": load, "divider_ohms": divider}), clean_ohms):
             return _advice(channel, load, divider)
     return (
         "No load resistor suits such a resistance. Check the sensor, its heater and load_ohms in nose.toml."
     )
 
 
-def _serves(rig: Rig, channel: RigChannel, clean_ohms: float) -> bool:
+def _suits(rig: Rig, channel: RigChannel, clean_ohms: float) -> bool:
     least, most = readable_ohms(rig, channel)
     has_room = least < _STRONG_SMELL * clean_ohms and _DRIFT * clean_ohms < most
     return has_room and log_step(rig, channel, clean_ohms) <= _COARSEST_STEP
@@ -95,7 +95,7 @@ def _parallel(one: float, other: float) -> float:
 
 
 def millivolts_for(rig: Rig, channel: RigChannel, value: float, unit: str) -> float | None:
-    """What makes an analog channel read `value`; None if it cannot measure `unit`.
+    """The input voltage at which an analog channel reads `value`; None if it cannot measure `unit`.
 
     No unit means the channel's own. A log-ratio is against a sensor with twice the resistance of its load.
     """

@@ -171,22 +171,22 @@ class Rig(_PartTables):
 
     @property
     def description(self) -> str:
-        """As firmware for recording carries it. Libraries stay out, since a URL may hold a password."""
+        """JSON for the recording firmware to carry. It omits lib_deps, since a URL may hold a password."""
         return self.model_dump_json(exclude_defaults=True, exclude={"lib_deps"})
 
     @property
     def bus_pins(self) -> tuple[str, ...]:
-        """Those that I2C takes, or may: a custom sensor may be on it."""
+        """The I2C pins, if any part uses the bus or may do so, as a custom sensor may."""
         return self.hardware.i2c if any(part.i2c or part.may_use_i2c for part in self.parts) else ()
 
     @property
     def parts(self) -> list[Part]:
-        """Those that its channels use, in the registry's order."""
+        """The parts that its channels use, in the registry's order."""
         return [part for part in map(self.wired, PARTS) if part.channels]
 
     @property
     def claims(self) -> list[Claim]:
-        """The pins of its tables, outputs and channels, less I2C's."""
+        """The pins that its tables, outputs and channels use, other than for I2C."""
         claims = [claim for key in TABLES if (table := getattr(self, key)) for claim in table.claims()]
         claims += [Claim("the purge output", self.purge.pin, "digital")] if self.purge else []
         claims += [Claim("the heater output", self.heater.pin, "PWM")] if self.heater else []

@@ -72,5 +72,5 @@ def check_pins(board: BoardSpec, claims: Sequence[Claim], bus: str | None) -> No
         if free := [pin for pin in usable[use] if pin not in wanted]:
             way_out = f"Use {pin_list(free)}" + (f", or {_MORE_INPUTS}" if use == "analog" else "")
         else:
-            way_out = f"{pin_list(usable[use])} are all taken: {_MORE_INPUTS}, or use a Mega"
+            way_out = f"{pin_list(usable[use])} are all taken: {_MORE_INPUTS}, or use a board with more pins"
         raise ValueError(f"{who} is on {pin}, {problem}. {way_out}")

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 
 from fuzzynose.project import tools
 from fuzzynose.rig.boards import BOARDS
-from fuzzynose.sim.targets import BARE, MACHINES, simavr_program, to_hex
+from fuzzynose.sim.images import simavr_program, to_hex
+from fuzzynose.sim.qemu import BARE, MACHINES
 
 _RECORD = np.dtype([("kind", "u1"), ("value", "<u4")])
 _BYTE, _SPAN, _STACK = range(3)
@@ -43,20 +44,13 @@ def run_bare(target: str, elf: Path, given: bytes = b"", most_cycles: int = 20_0
     """Run until main() returns or reads past `given`. An AVR may not crash or pass `most_cycles`."""
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        command: list[str | Path]
         if target == "rv32":
             given = len(given).to_bytes(4, "little") + given
-            command = [
-                *MACHINES[target].command(elf.resolve()),
-                "-icount",
-                "shift=0",
-                "-serial",
-                "file:records",
-            ]
+            command = MACHINES[target].command(elf.resolve(), "file:records")
             command += ["-device", f"loader,file=input,addr={_RV32_INPUT_ADDRESS:#x},force-raw=on"]
         else:
             to_hex(elf, folder / "program.hex")
-            runner = simavr_program("avr_bare", ["avr_bare.c"])
+            runner = str(simavr_program("avr_bare", ["avr_bare.c"]))
             command = [runner, BOARDS[target].mcu, "program.hex", "input", "records", str(most_cycles)]
         (folder / "input").write_bytes(given)
         tools.run(command, f"Running {elf.name}", cwd=folder)

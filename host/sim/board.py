@@ -16,12 +16,16 @@ from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.model import Rig
 from fuzzynose.sim import images, parts
 from fuzzynose.sim.parts import Fault, Stimulus, Tolerance
-from fuzzynose.sim.targets import SIM, host_program, simavr_program
 
 STORE_BYTES = 1024
 
 Feed = Callable[[int], Stimulus]
 """Given the number of sweeps since the last reset, what the sensors give in this one."""
+
+
+def board_for(target: str, rig: Rig | None) -> BoardSpec:
+    """The board whose pins a target has. Natively, that is the rig's board or else a Mega."""
+    return BOARDS.get(target) or (rig.hardware if rig else BOARDS["mega"])
 
 
 class SimulatedBoard:
@@ -40,8 +44,7 @@ class SimulatedBoard:
         speed: float = 1.0,
         bootloader: bool = False,
     ) -> None:
-        self.target, self.rig = target, rig
-        self.board: BoardSpec = BOARDS.get(target) or (rig.hardware if rig else BOARDS["mega"])
+        self.target, self.rig, self.board = target, rig, board_for(target, rig)
         make = images.native_image if target == "native" else images.avr_image
         self.image = make(project, self.board) if project else None
         program, *arguments = self._command(bootloader)
@@ -77,23 +80,23 @@ class SimulatedBoard:
         self._errors.close()
 
     def wait(self) -> None:
-        """Returns only by an error: if the firmware crashes."""
+        """Block until the firmware crashes, and then raise DeviceError."""
         self._answer()
 
     def pace(self, speed: float, *, hurry: bool = True) -> None:
-        """At most `speed` simulated seconds pass in a real one: math.inf is flat out, and 0 stops the clock.
+        """At most `speed` simulated seconds pass in a real one: math.inf is no limit, and 0 stops the clock.
 
         With `hurry`, that limit is lifted while the board is being sent requests.
         """
         self._ask(f"pace {speed} {hurry:d}")
 
     def advance(self, seconds: float) -> None:
-        """Run flat out for this long, to the next millisecond."""
+        """Run at full speed for this much simulated time, to the next millisecond."""
         self._ask(f"advance {round(1e9 * seconds)}")
 
     @property
     def seconds(self) -> float:
-        """Simulated, since it was made."""
+        """The simulated time since it was made."""
         return self._ask("time") / 1e9
 
     def reset(self) -> None:
@@ -104,11 +107,11 @@ class SimulatedBoard:
         self._ask("reset 1")
 
     def cut_power_after(self, writes: int) -> None:
-        """Let this many bytes be written to the store, spoil the next, and power-cycle."""
+        """Let this many bytes be written to the store, corrupt the next, and power-cycle."""
         self._ask(f"cut {writes}")
 
     def start_millis_at(self, millis: int) -> None:
-        """From the next reset on."""
+        """Make the board's clock start at this value, from the next reset on."""
         is_avr = self.target != "native"
         address = symbol_address(self.image, "timer0_millis") & 0xFFFF if self.image and is_avr else 0
         self._ask(f"millis {millis} {address}")
@@ -122,7 +125,7 @@ class SimulatedBoard:
 
         On a channel's pin it lasts until a stimulus next names that channel.
         """
-        self._ask(parts.wiring(self.board.analog[pin], millivolts, ohms))
+        self._ask(f"set pin {self.board.analog[pin]} 0 {millivolts} {ohms}")
 
     def set_tolerance(self, end: Tolerance) -> None:
         """Put every chip's timings and resistances at this end of their range. They start typical."""
@@ -157,7 +160,7 @@ class SimulatedBoard:
 
     @property
     def stack_bytes(self) -> int:
-        """An AVR's deepest so far."""
+        """An AVR's deepest stack so far."""
         return self._ask("stack")
 
     def spare_ram_bytes(self, elf: Path | None = None) -> int:
@@ -167,14 +170,12 @@ class SimulatedBoard:
         return self.board.ram_bytes - sizes(elf).ram_bytes - self.stack_bytes
 
     def _command(self, bootloader: bool) -> list[str | Path]:
-        bench: list[str | Path] = ["bench.c", "line.c", "parts.c", *sorted(SIM.glob("parts/*.c"))]
+        bench: list[str | Path] = ["bench.c", "line.c", "parts.c", *sorted(images.SIM.glob("parts/*.c"))]
         if self.target == "native":
             assert self.image is not None
-            return [
-                host_program("native", ["native_cpu.c", *bench], ["-rdynamic", "-ldl", "-lm"]),
-                self.image,
-            ]
-        program = simavr_program("avr", ["avr_cpu.c", "avr_twi.c", *bench])
+            program = images.host_program("native", ["native_cpu.c", *bench], ["-rdynamic", "-ldl", "-lm"])
+            return [program, self.image]
+        program = images.simavr_program("avr", ["avr_cpu.c", "avr_twi.c", *bench])
         start, *files = images.bootloader(self.board) if bootloader else (0,)
         firmware = [self.image.with_suffix(".hex")] if self.image else []
         return [program, self.board.mcu, str(start), *files, *firmware]

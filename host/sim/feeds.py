@@ -14,12 +14,12 @@ from fuzzynose.rig.model import Rig, RigChannel
 from fuzzynose.rig.units import LOG_RATIO, OHM
 from fuzzynose.sim.board import Feed
 from fuzzynose.sim.mox import SENSORS, MoxArray
-from fuzzynose.sim.parts import Stimulus
+from fuzzynose.sim.parts import Stimulus, simulated_channels
 
 
 def _gas_channels(rig: Rig) -> list[RigChannel]:
-    """The analog ones, and those of digital sensors that give a resistance."""
-    simulated = [channel for channel in rig.channels if channel.part.is_simulated]
+    """The analog channels, and those of digital sensors that give a resistance."""
+    simulated = simulated_channels(rig).values()
     return [each for each in simulated if each.is_analog or each.part.quantity(each).unit == OHM]
 
 
@@ -76,7 +76,7 @@ def playing(rig: Rig, dataset: Dataset) -> Feed:
 def wire_columns(rig: Rig, columns: Sequence[Column]) -> list[tuple[RigChannel, int]]:
     """Each channel with its column: by name, or, if no name matches, the gas sensors in order."""
     indices = {column.name.casefold(): index for index, column in enumerate(columns)}
-    playable = [channel for channel in rig.channels if channel.part.is_simulated]
+    playable = simulated_channels(rig).values()
     wiring = [(each, indices[each.name.casefold()]) for each in playable if each.name.casefold() in indices]
     wiring = wiring or list(zip(_gas_channels(rig), range(len(columns)), strict=False))
     for channel, index in wiring:

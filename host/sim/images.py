@@ -1,4 +1,4 @@
-"""Compiling a written project for each kind of simulated board."""
+"""Compiling what a simulated board needs: its simulator, a written project, and a bootloader."""
 
 import platform
 from collections.abc import Sequence
@@ -9,7 +9,28 @@ from fuzzynose.project.build import build
 from fuzzynose.project.sources import MODEL, NOSE
 from fuzzynose.project.toolchain import system_toolchain
 from fuzzynose.rig.boards.spec import BoardSpec
-from fuzzynose.sim.targets import BARE, MACHINES, SIM, to_hex
+from fuzzynose.sim.qemu import BARE, MACHINES
+
+SIM = tools.FIRMWARE / "sim"
+
+
+def host_program(name: str, sources: Sequence[str | Path], flags: Sequence[str]) -> Path:
+    """One of the simulators in firmware/sim, compiled on first use."""
+    compiler = tools.host_compiler()
+
+    def make(folder: Path) -> None:
+        paths = [SIM / source for source in sources]
+        tools.run([*compiler, "-O2", *paths, *flags, "-o", folder / name], "Compiling the simulator")
+
+    return tools.cached(name, [*compiler, *flags, *sorted(SIM.rglob("*.[ch]"))], make) / name
+
+
+def simavr_program(name: str, sources: Sequence[str | Path]) -> Path:
+    return host_program(name, ["avr_chip.c", *sources], [f"-I{tools.simavr_headers()}", "-lsimavr", "-lm"])
+
+
+def to_hex(elf: Path, hex_file: Path) -> None:
+    tools.run([tools.find("avr-objcopy"), "-O", "ihex", "-R", ".eeprom", elf, hex_file], f"Reading {elf}")
 
 
 def avr_image(project: Path, board: BoardSpec) -> Path:
@@ -37,15 +58,12 @@ def qemu_image(project: Path, machine: str) -> Path:
 
 
 def portable_sources(project: Path) -> tuple[Sequence[Path], list[str], Path]:
-    """A project's C less its Arduino layer, the flags that find its headers, and a file to compile it to."""
+    """A project's portable C files, the flags that find their headers, and a file to compile them to."""
     folders = [project.resolve() / part for part in (NOSE, MODEL)]
     output = project.resolve() / ".pio" / "simulated"
     output.parent.mkdir(exist_ok=True)
-    return (
-        [path for each in folders for path in sorted(each.glob("*.c"))],
-        [f"-I{each}" for each in folders],
-        output,
-    )
+    sources = [path for folder in folders for path in sorted(folder.glob("*.c"))]
+    return sources, [f"-I{folder}" for folder in folders], output
 
 
 def bootloader(board: BoardSpec) -> tuple[int, Path]:
@@ -58,13 +76,12 @@ def bootloader(board: BoardSpec) -> tuple[int, Path]:
 
     # Debian's build of Optiboot is too large for the boot section. Without its blinking it fits.
     flags = [f"-mmcu={board.mcu}", "-Os", "-fno-inline-small-functions", "-fno-split-wide-types", "-nostdlib"]
-    flags += ["-DF_CPU=16000000L", "-DBAUD_RATE=115200", "-DLED_START_FLASHES=0"]
+    flags += [f"-DF_CPU={board.system_build.cpu_hz}L", "-DBAUD_RATE=115200", "-DLED_START_FLASHES=0"]
     flags += [f"-Wl,--relax,--section-start=.text={address:#x},--section-start=.version=0x7ffe"]
 
     def make(made: Path) -> None:
-        tools.run(
-            [tools.find("avr-gcc"), *flags, source, "-o", made / "optiboot.elf"], "Compiling the bootloader"
-        )
-        to_hex(made / "optiboot.elf", made / "optiboot.hex")
+        elf = made / "optiboot.elf"
+        tools.run([tools.find("avr-gcc"), *flags, source, "-o", elf], "Compiling the bootloader")
+        to_hex(elf, elf.with_suffix(".hex"))
 
     return address, tools.cached("optiboot", [source, *flags], make) / "optiboot.hex"

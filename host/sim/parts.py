@@ -39,27 +39,23 @@ def fitting(board: BoardSpec, rig: Rig | None) -> Iterator[str]:
         for arguments in part.simulated_chips():
             yield f"fit {part.name} {' '.join(map(str, arguments))}"
     if rig:
-        yield from setting(rig, {name: _typical(channel) for name, channel in _simulated(rig).items()})
+        yield from setting(rig, {name: _typical(each) for name, each in simulated_channels(rig).items()})
 
 
 def setting(rig: Rig, stimulus: Stimulus) -> Iterator[str]:
-    channels = _simulated(rig)
+    channels = simulated_channels(rig)
     for name, value in stimulus.items():
         channel = channels[name]
         args, ohms = rig.driver_args(channel), source_ohms(channel, value) if channel.is_analog else 0
         yield f"set {channel.part.name} {args.address} {args.input} {value} {ohms}"
 
 
-def wiring(pin: int, millivolts: float, ohms: float) -> str:
-    return f"set {AnalogPin.name} {pin} 0 {millivolts} {ohms}"
-
-
 def failing(rig: Rig, name: str, fault: Fault) -> str:
-    channel = _simulated(rig)[name]
+    channel = simulated_channels(rig)[name]
     return f"fault {channel.part.name} {rig.driver_args(channel).address} {fault:d}"
 
 
-def _simulated(rig: Rig) -> dict[str, RigChannel]:
+def simulated_channels(rig: Rig) -> dict[str, RigChannel]:
     return {channel.name: channel for channel in rig.channels if channel.part.is_simulated}
 
 

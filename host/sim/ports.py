@@ -15,13 +15,13 @@ from fuzzynose.project.plan import Firmware, plan_firmware
 from fuzzynose.project.sources import write_project
 from fuzzynose.rig.boards import BOARDS, board_named
 from fuzzynose.rig.model import Rig
-from fuzzynose.sim.board import SimulatedBoard
-from fuzzynose.sim.targets import MACHINES
+from fuzzynose.sim.board import SimulatedBoard, board_for
+from fuzzynose.sim.qemu import MACHINES
 
 PREFIX = "sim:"
 AVR_TARGETS = tuple(name for name, board in BOARDS.items() if board.family.runs_in_simavr)
 TARGETS = (*AVR_TARGETS, "native", *MACHINES)
-_ROOMY_BOARD = BOARDS["esp32"]  # whose memory limits apply to a target that is no board
+_ROOMY_BOARD = BOARDS["esp32"]  # its memory limits apply to the native and QEMU targets
 
 
 def best_target() -> str:
@@ -58,15 +58,11 @@ def target_for(board: str | None, tell: Callable[[str], None]) -> str:
 def plan_for(
     target: str, program: Program | None, rig: Rig | None, optimize: Optimize | None = None
 ) -> Firmware:
-    """Natively, the pins are those of the rig's board or else a Mega's."""
     if target in MACHINES:
         return plan_firmware(_ROOMY_BOARD, program, None, optimize, replay_only=True)
     rig = rig and rig.model_copy(update={"lib_deps": ()})  # the user's own code is not built
-    if target == "native":
-        return plan_firmware(
-            rig.hardware if rig else BOARDS["mega"], program, rig, optimize, room=_ROOMY_BOARD
-        )
-    return plan_firmware(BOARDS[target], program, rig, optimize)
+    room = _ROOMY_BOARD if target == "native" else None
+    return plan_firmware(board_for(target, rig), program, rig, optimize, room=room)
 
 
 @contextmanager

@@ -9,8 +9,8 @@ from fuzzynose.project.plan import plan_firmware
 from fuzzynose.project.sources import write_project
 from fuzzynose.sim import images
 from fuzzynose.sim.board import SimulatedBoard
+from fuzzynose.sim.images import SIM
 from fuzzynose.sim.parts import Fault
-from fuzzynose.sim.targets import SIM
 from tests.support.rigs import DIVIDED, NO_VALUE, channel, monitor, rig_of, threshold_program, watch
 
 STAND_INS = Path(__file__).parents[1] / "support" / "esp32"

@@ -40,7 +40,7 @@ def registry(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize(("status", "is_system"), [(200, False), (404, False), (403, True), (503, True)])
 def test_the_registry_is_used_if_it_answers(registry, monkeypatch, status, is_system):
-    monkeypatch.setattr(toolchain, "_PATIENCE_S", 60)
+    monkeypatch.setattr(toolchain, "_TIMEOUT_S", 60)
     registry.status = status
     threading.Thread(target=registry.handle_request).start()
     told = []
@@ -57,7 +57,7 @@ def test_the_registry_is_asked_with_platformios_certificates(registry, monkeypat
     context.load_cert_chain(certificate, key)
     registry.socket, registry.status = context.wrap_socket(registry.socket, server_side=True), 200
     monkeypatch.setattr(toolchain, "REGISTRY_URL", f"https://127.0.0.1:{registry.server_port}")
-    monkeypatch.setattr(toolchain, "_PATIENCE_S", 20)
+    monkeypatch.setattr(toolchain, "_TIMEOUT_S", 20)
     monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(certificate))
     threading.Thread(target=registry.handle_request, daemon=True).start()
     assert toolchain.registry_answers()
@@ -65,7 +65,7 @@ def test_the_registry_is_asked_with_platformios_certificates(registry, monkeypat
 
 @pytest.mark.parametrize("has_apt", [True, False])
 def test_with_no_tools_at_all_the_advice_suits_the_system(registry, monkeypatch, tmp_path, has_apt):
-    monkeypatch.setattr(toolchain, "_PATIENCE_S", 0.05)
+    monkeypatch.setattr(toolchain, "_TIMEOUT_S", 0.05)
     monkeypatch.setattr(tools, "_APT_GET", tmp_path if has_apt else tmp_path / "absent")
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(DeviceError, match=r"(?s)out of reach.*Go online.*gcc-avr") as caught:
@@ -74,7 +74,7 @@ def test_with_no_tools_at_all_the_advice_suits_the_system(registry, monkeypatch,
 
 
 def test_a_silent_registry_is_given_up_on(registry, monkeypatch):
-    monkeypatch.setattr(toolchain, "_PATIENCE_S", 0.05)
+    monkeypatch.setattr(toolchain, "_TIMEOUT_S", 0.05)
     assert toolchain.choose_toolchain(BOARDS["uno"], print).is_system
     with pytest.raises(DeviceError, match="out of reach"):
         toolchain.choose_toolchain(BOARDS["esp32"], print)

@@ -66,3 +66,9 @@ def test_a_rig_moves_to_another_board_only_if_its_pins_do():
     assert sensors_for(BOARDS["mega"], None, rig)[0].board == "mega"
     with pytest.raises(InputError, match=r'board = "uno".*GPIO32'):
         sensors_for(ESP32, None, rig)
+
+
+def test_two_inputs_whose_names_differ_only_in_case_cannot_share_a_channel():
+    rig = rig_of(channel("co", "custom"), channel("no", "custom"))
+    with pytest.raises(InputError, match='"co" and "CO" name the same channel'):
+        sensors_for(UNO, threshold_program(1, 9, names=("co", "CO", "no")), rig)

@@ -59,7 +59,7 @@ SHT = channel("t", "sht3x:temperature")
             "uno",
             [channel(f"s{i}", f"A{i}") for i in range(8)],
             {},
-            "A0-A5 are all taken: add an ADS1115.* Mega",
+            "A0-A5 are all taken: add an ADS1115.* more pins",
         ),
         ("esp32", [channel("x", "GPIO34", **MOX)], {}, r"5.0 V .* divider_ohms = \[120000, 100000\]"),
         ("esp32", [channel("x", "ads1115:0x48:0")], {}, "5.0 V .* divider"),

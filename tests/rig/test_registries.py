@@ -27,7 +27,8 @@ def test_a_parts_module_driver_and_chip_model_have_its_name(part):
 @pytest.mark.parametrize("board", BOARDS.values(), ids=BOARDS)
 def test_a_boards_layer_exists_and_a_simulated_board_builds_offline(board):
     assert all((FIRMWARE / "arduino" / name).exists() for name in board.family.layer)
-    assert board.system_build or not board.family.runs_in_simavr
+    if board.family.runs_in_simavr:
+        assert board.system_build.cpu_hz == 16_000_000  # CHIP_HZ in firmware/sim/avr_chip.h
 
 
 def test_the_description_that_flashed_boards_carry_keeps_its_form():

@@ -43,6 +43,7 @@ class SystemBuild:
     baud: int
     bootloader: str  # a hex or C file in the core's bootloaders folder, for the simulated board
     boot_address: int
+    cpu_hz: int = 16_000_000
 
 
 @dataclass(frozen=True)

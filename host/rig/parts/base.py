@@ -52,8 +52,8 @@ CLIMATE = (Quantity("temperature", "degC", 2, 22.0), Quantity("humidity", "%RH",
 
 class I2c(NamedTuple):
     addresses: Sequence[int]  # that the chip can have
-    setting: str = ""  # that chooses among several in nose.toml, as `doctor` words it
-    pin: str = ""  # that chooses on the chip
+    setting: str = ""  # where nose.toml chooses the address, for `doctor`'s advice
+    pin: str = ""  # the chip's pin that chooses it
 
 
 class DriverArgs(NamedTuple):
@@ -65,7 +65,7 @@ class DriverArgs(NamedTuple):
 
 
 class Part(ABC):
-    """The class is a kind of part. An instance is one rig's use of it: its table and its channels."""
+    """The class holds a part's facts. An instance adds one rig's board, settings and channels."""
 
     name: str  # of its module, driver and chip model, and of its size in codegen/costs.toml
     title: str
@@ -75,12 +75,12 @@ class Part(ABC):
     table: type[Table] | None = None
     quantities: Sequence[Quantity] = ()  # by input number; a source ends with the name of one
     is_analog = False  # whether it converts a voltage, and so has no quantities
-    channel_keys: tuple[str, ...] = ()  # that its channels take, besides those that its signal implies
+    channel_keys: tuple[str, ...] = ()  # the keys of [[channel]] that it takes, besides an analog input's
     source_may_repeat = False
     i2c: I2c | None = None
     may_use_i2c = False  # at addresses that are not known
     channel_ms = 0.0  # the longest that its driver takes over a channel
-    startup_s = 0.0  # for which it may not answer after a reset
+    startup_s = 0.0  # how long it may be silent after a reset
     is_timed = False  # whether its driver reads job->elapsed_ms
     hooks: tuple[str, ...] = ()  # that its driver has: "begin" at reset, "start" before each sweep
     shared_files: tuple[str, ...] = ()  # in firmware/drivers, that its driver needs

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, Part, Table
-from fuzzynose.rig.parts.pin import sampling_ms
+from fuzzynose.rig.parts.base import ChannelTable, DriverArgs, Table
+from fuzzynose.rig.parts.pin import AnalogPin
 from fuzzynose.rig.wiring import Claim, Pin
 
 
@@ -18,12 +18,12 @@ class MuxTable(Table):
             yield Claim(f"the multiplexer's S{bit}", pin, "digital")
 
 
-class Mux(Part):
+class Mux(AnalogPin):
     name, title = "mux", "CD74HC4067"
     spelling, example = r"mux:(1[0-5]|\d)", '"mux:0" (inputs 0-15)'
     table = MuxTable
-    is_analog = is_timed = True
-    channel_ms = 4
+    is_timed = True
+    channel_ms = 4  # to settle, before the pin is sampled
     shared_files = ("pin.c",)
     starter = """[multiplexer]  # a CD74HC4067, with its enable pin grounded
         signal = "<analog>"
@@ -31,9 +31,6 @@ class Mux(Part):
 
     def driver_args(self, channel: ChannelTable) -> DriverArgs:
         return DriverArgs(self.board.analog[self.settings.signal], self.input(channel), channel.oversample)
-
-    def read_ms(self, channel: ChannelTable) -> float:
-        return self.channel_ms + sampling_ms(channel)
 
     def c_config(self) -> Iterator[str]:
         for bit, pin in enumerate(self.settings.select):

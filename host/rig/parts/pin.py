@@ -11,10 +11,6 @@ _PREFIXES = {pin.rstrip(digits) for board in BOARDS.values() for pin in (*board.
 _SAMPLE_MS = 0.3  # a conversion, and the pass of the loop around it
 
 
-def sampling_ms(channel: ChannelTable) -> float:
-    return (channel.oversample + 1) * _SAMPLE_MS
-
-
 class AnalogPin(Part):
     name, title = "pin", "analog pin"
     spelling, example = rf"({'|'.join(sorted(_PREFIXES))})\d+", 'a pin ("A0", "GPIO34")'
@@ -24,7 +20,7 @@ class AnalogPin(Part):
         return DriverArgs(self.board.analog[channel.source], samples=channel.oversample)
 
     def read_ms(self, channel: ChannelTable) -> float:
-        return sampling_ms(channel)
+        return self.channel_ms + (channel.oversample + 1) * _SAMPLE_MS
 
     def simulated_chips(self) -> Iterator[Sequence[float]]:
         """Every analog pin, with or without a channel."""
