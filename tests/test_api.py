@@ -191,12 +191,15 @@ def test_a_model_describes_itself_briefly_and_its_text_stays_text():
     assert "&lt;b&gt;coffee" in model._repr_html_() and "<b>" not in model._repr_html_()
 
 
-def test_a_board_takes_a_model_and_data_as_they_are(folder, model):
+def test_a_board_takes_a_model_and_data_as_they_are(folder, model, tmp_path):
     with connect("sim:native", model) as board:
         result = verify(board, model, str(folder))
     assert (result.rows, result.mismatches) == (len(NAMES), [])
-    with simulate("native", model) as simulated, connect(simulated.port) as board:
-        assert verify(board, model).edge_cases
+    model.save(path := str(tmp_path / "m.json"))
+    with simulate("sim:native", path) as simulated, connect(simulated.port) as board:
+        assert verify(board, path).edge_cases
+    with connect("sim:native", rig=str(Path(__file__).parent / "formats" / "nose-1.toml")) as board:
+        assert board.channels[0].name == "mq3"
 
 
 @pytest.mark.parametrize(
@@ -211,6 +214,7 @@ def test_a_board_takes_a_model_and_data_as_they_are(folder, model):
         (lambda: train(SMELLS.values, NAMES, SMELLS.recordings), "groups by keyword"),
         (lambda: train(SMELLS.values, NAMES, period_s=-1), "period_s"),
         (lambda: train(SMELLS.values, np.where(NAMES == "air", "None", NAMES)), '"None" reads as a missing'),
+        (lambda: simulate("natve", None), "natve.*native"),
         (lambda: Settings(board="unoo"), "unoo"),
         (lambda: train(SMELLS, Settings(lamda={"exigancy": 1})), "exigancy.*exigency"),
         (lambda: train(SMELLS, Settings(model="lamda", trees=2)), "--trees is for forests"),

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from rich.live import Live
 
 from fuzzynose.cli.view import LiveView
+from fuzzynose.data.names import join_heading
 from fuzzynose.link.board import connect
 from fuzzynose.link.samples import Sample, samples, without_gaps
 from fuzzynose.live.record import Row, Sampler, Timing, record
-from fuzzynose.live.recording import Recording, heading
+from fuzzynose.live.recording import Recording
 from fuzzynose.live.turns import take_turns
 from fuzzynose.rig.model import Rig, RigChannel
 from fuzzynose.sim.board import Feed, SimulatedBoard
@@ -68,7 +69,7 @@ def _as_measured(kohm: NDArray[np.float64]) -> list[float]:
 
 def record_smells(folder: Path) -> None:
     array, rng = MoxArray(len(RIG.channels)), np.random.default_rng(0)
-    headings = [heading(each.name, each.unit) for each in RIG.readouts]
+    headings = [join_heading(each.name, each.unit) for each in RIG.readouts]
 
     def rows() -> Iterator[Row]:
         for second in count():

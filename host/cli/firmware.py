@@ -4,7 +4,7 @@ from pathlib import Path
 
 from fuzzynose.cli.options import BuildOptions
 from fuzzynose.cli.output import note, print_json
-from fuzzynose.model.file import Model, program_in
+from fuzzynose.model.file import Model, as_program
 from fuzzynose.project.build import Build
 from fuzzynose.project.plan import Firmware, choose_board, plan_firmware
 from fuzzynose.rig.bare_pins import require_recorded_pins
@@ -16,7 +16,7 @@ def plan(options: BuildOptions) -> Firmware:
     model = Model.load(options.model) if options.model else None
     rig = find_rig(options.rig)
     board = choose_board(options.board, rig.board if rig else None, model.board if model else None)
-    firmware = plan_firmware(board, program_in(model), rig, options.optimize, replay_only=options.replay_only)
+    firmware = plan_firmware(board, as_program(model), rig, options.optimize, replay_only=options.replay_only)
     if model and firmware.rig and not rig:
         require_recorded_pins(firmware.rig, model.recipe)
     note(*firmware.notes)

@@ -11,8 +11,8 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from fuzzynose.codegen.verdict import Status
+from fuzzynose.data.names import join_heading
 from fuzzynose.link.samples import Gap, Sample
-from fuzzynose.live.recording import heading
 from fuzzynose.rig.model import Readout
 from fuzzynose.text import printable
 
@@ -72,7 +72,7 @@ class Traces:
 class LiveView:
     def __init__(self, title: str, channels: Sequence[Readout]) -> None:
         self._title, self._traces = title, Traces()
-        self._headings = [heading(each.name, each.unit) for each in channels]
+        self._headings = [join_heading(each.name, each.unit) for each in channels]
         self._sample: Sample | None = None
         self._gap = ""
         self._is_stale = False

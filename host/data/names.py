@@ -78,6 +78,10 @@ def numbered_name(index: int) -> str:
     return f"column{index + 1}"
 
 
+def join_heading(name: str, unit: str) -> str:
+    return f"{name} [{unit}]" if unit else name
+
+
 def split_heading(heading: str) -> tuple[str, str]:
     """The name and unit in `mq3 [kOhm]` or `Time (s)`. Round brackets count only around a known unit."""
     heading = " ".join(tidy(heading).split())

@@ -9,7 +9,16 @@ from itertools import pairwise
 from statistics import median
 
 from fuzzynose.data.cells import CellType, decimal_mark, kind_of, parse_number, parse_stamp
-from fuzzynose.data.names import LABELS, RECORDINGS, ROW_NUMBERS, key, may_count, role_key, split_heading
+from fuzzynose.data.names import (
+    LABELS,
+    RECORDINGS,
+    ROW_NUMBERS,
+    join_heading,
+    key,
+    may_count,
+    role_key,
+    split_heading,
+)
 from fuzzynose.data.numerals import likelier_mark, shared_unit, without_unit
 from fuzzynose.data.units import is_unit
 from fuzzynose.errors import InputError
@@ -102,7 +111,7 @@ def _find_structure(place: str, rows: Sequence[Row], delimiter: str) -> Structur
     headings = _uncommented(header, width)
     if header and len(body) > 1 and _is_unit_row(body[0], kinds):
         units = [cell.strip("[]()-=") for cell in body.pop(0)] + [""] * len(header)
-        headings = [f"{name} [{unit}]" if unit else name for name, unit in zip(headings, units, strict=False)]
+        headings = list(map(join_heading, headings, units))
         first_row = next(index for index in filled if index >= first_row) + 1
     if header and len(header) < width:
         is_indexed = kinds[0] is not CellType.NUMBER or _is_counter([row[0] for row in body])

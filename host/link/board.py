@@ -8,6 +8,7 @@ from functools import cached_property, partial
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError
+from fuzzynose.files import AnyPath
 from fuzzynose.link.connection import PATIENCE_S, Connection, Refused
 from fuzzynose.link.ports import find_port, open_serial
 from fuzzynose.link.protocol import (
@@ -22,7 +23,8 @@ from fuzzynose.link.protocol import (
     NameOf,
 )
 from fuzzynose.link.simulated import open_port
-from fuzzynose.model.file import Model, program_in
+from fuzzynose.model.file import Model, as_program
+from fuzzynose.rig.file import as_rig
 from fuzzynose.rig.model import Readout, Rig
 
 _CLOSING_S = 1.0
@@ -143,8 +145,8 @@ def open_connection(
 @contextmanager
 def connect(
     port: str | None = None,
-    model: Model | Program | None = None,
-    rig: Rig | None = None,
+    model: Model | AnyPath | Program | None = None,
+    rig: Rig | AnyPath | None = None,
     optimize: Optimize | None = None,
 ) -> Iterator[Board]:
     """The board on a device or pyserial URL; by default the one that is plugged in.
@@ -152,7 +154,7 @@ def connect(
     A port such as "sim:uno" is a simulated board, built from the other arguments.
     """
     with (
-        open_connection(port, program_in(model), rig, optimize) as connection,
+        open_connection(port, as_program(model), as_rig(rig), optimize) as connection,
         closing(Board(connection)) as board,
     ):
         yield board

@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 from fuzzynose.codegen.program import Program
 from fuzzynose.data.dataset import Dataset
 from fuzzynose.errors import DeviceError
+from fuzzynose.files import AnyPath
 from fuzzynose.link.board import Board
 from fuzzynose.link.connection import Refused
 from fuzzynose.link.jobs import Job, Jobs
 from fuzzynose.link.protocol import Area, Kind
 from fuzzynose.link.session import Session, Words, digest_of, in_session
-from fuzzynose.model.file import Model
+from fuzzynose.model.file import Model, as_model
 from fuzzynose.sim.ports import AVR_TARGETS, simulated_target
 from fuzzynose.text import counted, printable
 
@@ -166,7 +167,7 @@ class _Checker:
 
 def verify(
     board: Board,
-    model: Model | Program,
+    model: Model | AnyPath | Program,
     data: Any = None,
     starts: NDArray[np.bool_] | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
@@ -176,7 +177,8 @@ def verify(
     With a Model, `data` is whatever its `predict` takes. With a Program it is integer readings, and `starts`
     marks each recording's first. What the board has been taught is taken into account, and left as it is.
     """
-    program = model.program if isinstance(model, Model) else model
+    model = model if isinstance(model, Program) else as_model(model)
+    program = model if isinstance(model, Program) else model.program
     readings = np.empty((0, len(program.inputs)), np.int16) if data is None else data
     if isinstance(model, Model) and data is not None:
         readings, found, _ = model.encode(data)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from fuzzynose.data.names import join_heading
 from fuzzynose.link.board import Board
 from fuzzynose.link.protocol import Mode
 from fuzzynose.link.samples import Air, Hindrance, Sample
 from fuzzynose.link.waiting import UNSETTLED, Tell, attended_samples, objection_to, refusal, take_baseline
 from fuzzynose.live.record import Row, Sampler
-from fuzzynose.live.recording import heading
 
 _WAIT_STEPS = 34  # samples a second or more apart: the board has by then judged a whole window of 16
 _MOST_WAITS = 18  # for air that is moving: ten minutes, at a sample a second
@@ -44,11 +44,11 @@ class _BoardSource:
         """Four digits are as many as the board keeps."""
         self._get_ready()
         held = self._board.baseline()
-        return {heading(name, "kOhm"): float(f"{ohms / 1000:.4g}") for name, ohms in held.items()}
+        return {join_heading(name, "kOhm"): float(f"{ohms / 1000:.4g}") for name, ohms in held.items()}
 
     def rows(self) -> Iterator[Row]:
         self._get_ready()
-        headings = [heading(channel.name, channel.unit) for channel in self._board.channels]
+        headings = [join_heading(channel.name, channel.unit) for channel in self._board.channels]
         while True:
             sample = next(self._samples)
             values = dict(zip(headings, sample.values.values(), strict=True))

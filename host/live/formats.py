@@ -5,9 +5,10 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 
+from fuzzynose.data.names import join_heading
 from fuzzynose.link.board import Board
 from fuzzynose.link.samples import Sample
-from fuzzynose.live.recording import csv_line, heading
+from fuzzynose.live.recording import csv_line
 from fuzzynose.text import printable
 
 _VERDICT = ("status", "class", "nearest", "confidence", "reason")
@@ -18,7 +19,7 @@ def _verdict(sample: Sample) -> tuple[str, str | None, str | None, float, str]:
 
 
 def csv_lines(board: Board, samples: Iterable[Sample]) -> Iterator[str]:
-    yield csv_line(["time [s]", *(heading(each.name, each.unit) for each in board.channels), *_VERDICT])
+    yield csv_line(["time [s]", *(join_heading(each.name, each.unit) for each in board.channels), *_VERDICT])
     for sample in samples:
         verdict = ("" if cell is None else cell for cell in _verdict(sample))
         yield csv_line([sample.time_s, *sample.values.values(), *verdict])

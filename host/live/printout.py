@@ -13,12 +13,11 @@ from fuzzynose.data.files import Excerpt
 from fuzzynose.data.importers import open_lines
 from fuzzynose.data.importers.by_sensor import with_a_column_a_sensor
 from fuzzynose.data.lines import is_bare
-from fuzzynose.data.names import numbered_name
+from fuzzynose.data.names import join_heading, numbered_name
 from fuzzynose.data.numerals import parse_numbers, without_unit
 from fuzzynose.data.sheets import NumberedRows, Sheet
 from fuzzynose.data.structure import Row, trimmed
 from fuzzynose.errors import InputError
-from fuzzynose.live.recording import heading
 
 _WARMING = re.compile(
     r"[^\d,;|\t:=]*\b(?:warming|warm[- ]?up|pre-?heat\w*|heating|calibrating|stabili[sz]ing|wait(?:ing)?)\b"
@@ -47,7 +46,7 @@ class Printout:
     @property
     def headings(self) -> list[str]:
         fields = self.sheet.structure.fields
-        return [heading(fields[i].name or numbered_name(i), fields[i].unit) for i in self.columns]
+        return [join_heading(fields[i].name or numbered_name(i), fields[i].unit) for i in self.columns]
 
     def rows(self, texts: Iterable[str]) -> NumberedRows:
         """Below the header. The texts begin with those of `lines`."""

@@ -18,10 +18,6 @@ _SYNC_S = 1.0
 _MOST_CLOCK_LEAD = timedelta(hours=1)  # a recording dated further ahead than this was made by another clock
 
 
-def heading(name: str, unit: str) -> str:
-    return f"{name} [{unit}]" if unit else name
-
-
 def csv_line(cells: Iterable[str | float]) -> str:
     """NaN is an empty cell, and text stays text in a spreadsheet."""
     line = io.StringIO()

@@ -172,5 +172,9 @@ def _has_time_or_recordings(table: Arrays, recipe: Recipe) -> bool:
     return any(name in (recipe.recording_column, recipe.count_column) or is_clock(name) for name in names)
 
 
-def program_in(model: Model | Program | None) -> Program | None:
-    return model.program if isinstance(model, Model) else model
+def as_model(model: Model | AnyPath) -> Model:
+    return model if isinstance(model, Model) else Model.load(model)
+
+
+def as_program(model: Model | AnyPath | Program | None) -> Program | None:
+    return model if isinstance(model, Program | None) else as_model(model).program

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from numpy.typing import ArrayLike
 
 from fuzzynose.codegen.signals.operation import Quantity
+from fuzzynose.data.names import join_heading
 from fuzzynose.report.drawing import Ruler
 
 MOST_PROFILES = 12
@@ -34,7 +35,7 @@ class Profile:
 
 
 def title_of(quantity: Quantity) -> str:
-    return f"{quantity.name} [{quantity.unit}]" if quantity.unit else quantity.name
+    return join_heading(quantity.name, quantity.unit)
 
 
 def ruler_for(quantity: Quantity, values: ArrayLike) -> Ruler:

@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from fuzzynose.codegen.c.text import render
 from fuzzynose.errors import InputError
-from fuzzynose.files import write_atomic
+from fuzzynose.files import AnyPath, write_atomic
 from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.circuit import starter_load_ohms
 from fuzzynose.rig.model import Rig
@@ -34,9 +34,13 @@ def find_rig(path: Path | None) -> Rig | None:
     return load_rig(path or DEFAULT_PATH) if path or DEFAULT_PATH.exists() else None
 
 
-def load_rig(path: Path) -> Rig:
+def as_rig(rig: Rig | AnyPath | None) -> Rig | None:
+    return rig if isinstance(rig, Rig | None) else load_rig(rig)
+
+
+def load_rig(path: AnyPath) -> Rig:
     try:
-        content = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        content = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path}: is not valid TOML in UTF-8: {error}. Correct it.") from error
     if isinstance(version := content.get("format"), int) and version > 1:

@@ -9,11 +9,13 @@ from pathlib import Path
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
 from fuzzynose.errors import DeviceError, InputError
-from fuzzynose.model.file import Model, program_in
+from fuzzynose.files import AnyPath
+from fuzzynose.model.file import Model, as_program
 from fuzzynose.project import tools
 from fuzzynose.project.plan import Firmware, plan_firmware
 from fuzzynose.project.sources import write_project
 from fuzzynose.rig.boards import BOARDS, board_named
+from fuzzynose.rig.file import as_rig
 from fuzzynose.rig.model import Rig
 from fuzzynose.sim.board import SimulatedBoard, board_for
 from fuzzynose.sim.qemu import MACHINES
@@ -77,13 +79,16 @@ def run_firmware(
 
 def simulate(
     target: str,
-    model: Model | Program | None,
-    rig: Rig | None = None,
+    model: Model | AnyPath | Program | None,
+    rig: Rig | AnyPath | None = None,
     optimize: Optimize | None = None,
     *,
     speed: float = 1.0,
     bootloader: bool = False,
 ) -> AbstractContextManager[SimulatedBoard]:
     """A running AVR or native board. Its `rig` is the one that the firmware reads."""
-    firmware = plan_for(target, program_in(model), rig, optimize)
+    target = target.removeprefix(PREFIX)
+    if simulated_target(PREFIX + target) in MACHINES:
+        raise InputError(f"{target}: only replays, and has no sensors to simulate. Give it to `connect`.")
+    firmware = plan_for(target, as_program(model), as_rig(rig), optimize)
     return run_firmware(target, firmware, speed=speed, bootloader=bootloader)

@@ -9,7 +9,7 @@ from fuzzynose.errors import DeviceError
 from fuzzynose.files import AnyPath
 from fuzzynose.link.board import Board, connect
 from fuzzynose.link.verify import Verification, verify
-from fuzzynose.model.file import Model
+from fuzzynose.model.file import Model, as_model
 from fuzzynose.sim.ports import simulated_target
 
 
@@ -28,7 +28,7 @@ class Harness:
         self.close()
         if simulated_target(self.port):
             return
-        _loaded(model).save(path := self._scratch / "model.json")
+        as_model(model).save(path := self._scratch / "model.json")
         command = [sys.executable, "-m", "fuzzynose", "flash", str(path), "--port", self.port]
         command += ["-o", str(self._scratch / "project"), *(["--board", self._board] if self._board else [])]
         if subprocess.run(command, check=False).returncode:
@@ -37,7 +37,7 @@ class Harness:
     def connect(self, model: Model | AnyPath) -> Board:
         """The board, until the next call or the end of the test."""
         self.close()
-        program = _loaded(model).program
+        program = as_model(model).program
         board = self._open.enter_context(connect(self.port, program))
         board.require_model(program)
         return board
@@ -45,13 +45,9 @@ class Harness:
     def verify(self, model: Model | AnyPath, *data: AnyPath) -> Verification:
         """Fails the test unless the board agrees with Python on the edge cases and on any files."""
         __tracebackhide__ = True
-        loaded = _loaded(model)
+        loaded = as_model(model)
         dataset = loaded.read(data) if data else None
         result = verify(self.connect(loaded), loaded, dataset)
         if result.mismatches:
             raise AssertionError(result.describe(self.port, dataset))
         return result
-
-
-def _loaded(model: Model | AnyPath) -> Model:
-    return model if isinstance(model, Model) else Model.load(model)

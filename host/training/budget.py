@@ -17,7 +17,7 @@ from fuzzynose.training.fitting import Trainer
 from fuzzynose.training.kinds.candidate import Candidate, NothingToLearn
 from fuzzynose.training.settings import Settings
 
-_BOARDS_BY_SIZE = ("uno", "mega", "esp32")
+_BOARDS_BY_SIZE = ("uno", "mega", "esp32")  # tried in turn when the user names none
 _CALIBRATION_BYTES = 240  # of flash that a limit and a confidence table add later
 
 

@@ -30,14 +30,14 @@ def command(
     """
     from fuzzynose.cli.console import Console
     from fuzzynose.link.simulated import give_baseline, warmed
-    from fuzzynose.model.file import Model, program_in
+    from fuzzynose.model.file import Model, as_program
     from fuzzynose.rig.file import find_rig
     from fuzzynose.sim.feeds import reference_air
     from fuzzynose.sim.ports import plan_for, run_firmware, target_for
 
     loaded, wired = Model.load(model) if model else None, find_rig(rig)
     target = target_for(board or (wired.board if wired else loaded.board if loaded else None), note)
-    firmware = plan_for(target, program_in(loaded), warmed(wired) if play else wired, optimize)
+    firmware = plan_for(target, as_program(loaded), warmed(wired) if play else wired, optimize)
     note(*firmware.notes)
     with run_firmware(target, firmware, speed=speed, bootloader=True) as running:
         if play and running.rig:

@@ -11,7 +11,7 @@ import numpy as np
 
 from fuzzynose.data.arrays import Codes, Floats, Mask, coded, first_of_each
 from fuzzynose.data.cells import CellType, parse_stamps
-from fuzzynose.data.names import is_clock, key
+from fuzzynose.data.names import is_clock, join_heading, key
 from fuzzynose.data.numerals import parse_numbers
 from fuzzynose.data.sheets import MESSAGE, NumberedRows, Sheet, in_blocks
 from fuzzynose.data.structure import SAMPLE_ROWS, Field, Row, known_structure, trimmed
@@ -130,7 +130,7 @@ class LongTable:
             name = " ".join(self.columns[index][first] for index in parts or plan.names[:1])
             name = name if any(map(str.isalpha, name)) else f"sensor{name}"
             unit = unit or ("" if fields[plan.value].suffix else fields[plan.value].unit)
-            headings.append(f"{name} [{unit}]" if unit else name)
+            headings.append(join_heading(name, unit))
         return headings
 
     def _units(self, sensors: Codes, count: int) -> list[str]:
