@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pydantic_core import to_json
 
 from fuzzynose.data.sheets import NumberedRows, Sheet, sheet_under
 from fuzzynose.errors import InputError
@@ -80,6 +81,8 @@ def _index_columns(frame: Any) -> dict[str, NDArray[Any]]:
     }
 
 
-def _texts(cells: Any) -> list[str]:
+def _texts(cells: NDArray[Any]) -> list[str]:
+    if cells.dtype.kind in "iuf":  # the same digits as str(), several times faster
+        return to_json(cells.tolist())[1:-1].decode().split(",")
     texts = cells.astype(str) if cells.dtype.kind == "M" else cells.tolist()
     return ["" if text in ("nan", "None", "<NA>", "NaT") else text for text in map(str, texts)]
