@@ -15,6 +15,11 @@ MANIFEST = ".fuzzynose-files.json"
 _MARKER_WINDOW = 1024
 
 
+def user_path(path: AnyPath) -> Path:
+    """With any ~ expanded. Path.expanduser would raise for a file named ~$book.xlsx."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def write_atomic(path: Path, text: str) -> None:
     """Replace `path` in one step, with UTF-8 and the line ends that `text` has."""
     _replace_all([(path, text)])

@@ -26,7 +26,7 @@ with atheris.instrument_imports(include=["fuzzynose"], enable_loader_override=Fa
 
 from tests.data import test_forms as forms
 from tests.data import test_importers as samples
-from tests.link.test_sketch import Port
+from tests.live.test_sketch import Port
 
 LIMITS = ["-rss_limit_mb=1500", "-timeout=10", "-max_len=4096", "-len_control=0", "-max_total_time=45"]
 

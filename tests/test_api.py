@@ -89,8 +89,10 @@ def test_paths_may_be_strings_and_one_or_many(folder, model, monkeypatch):
     ):
         assert read_dataset(paths).values.shape == SMELLS.values.shape
     assert len(model.read(str(files[0])).labels) == len(model.predict(files[0])) == 40
-    with pytest.raises(InputError, match="recordigns: no such file"):
-        read_dataset("recordigns")
+    monkeypatch.setenv("HOME", str(folder.parent))
+    assert len(read_dataset({"any": f"~/{folder.name}"}.values()).labels) == len(NAMES)
+    with pytest.raises(InputError, match="~recordigns: no such file"):
+        read_dataset("~recordigns")
 
 
 def test_files_a_frame_and_arrays_give_the_same_model(tmp_path, cli):
@@ -154,6 +156,17 @@ def test_verdicts_stay_with_their_rows():
         verdicts = model.predict(shuffled[columns])
         assert (shuffled.assign(said=verdicts.to_frame().nearest).said == shuffled.truth).mean() > 0.95
     assert list(verdicts[5:9].to_frame().index) == list(shuffled.index[5:9])
+
+
+def test_an_array_goes_by_position_whatever_the_inputs_are_named():
+    fitted = fuzzynose.FGDTClassifier(4).fit(SMELLS.values, NAMES)
+    model = Model.from_estimator(fitted, SMELLS.values, names=["x3", "x1", "x0", "x2"])
+    for rows in (
+        SMELLS.values,
+        pd.DataFrame(SMELLS.values),
+        pd.DataFrame(SMELLS.values, columns=[5, 6, 7, 8]),
+    ):
+        assert list(model.predict(rows).to_frame().nearest) == list(NAMES)
 
 
 def test_a_frames_times_are_heeded_in_a_column_or_in_the_index(folder, model):

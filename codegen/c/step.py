@@ -52,7 +52,9 @@ class StepPlan:
         self.is_raw = (
             len(self.placed) == len(program.inputs) == sum(each.inputs == [each.slot] for each in as_read)
         )
-        self.masked = [each for each in self.features if program.may_miss and each not in as_read]
+        self.masked = [
+            each for each in self.features if program.may_miss and not isinstance(each.signal, Reading)
+        ]
         self.reads_reading = bool(as_read or self.masked)
         self.calls = [] if self.is_raw else [each for each in self.placed if not each.signal.is_batched]
 

@@ -1,6 +1,6 @@
 """Data that is given in Python: one path or many, a data frame, or arrays."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,6 +11,7 @@ from pydantic_core import to_json
 
 from fuzzynose.data.sheets import NumberedRows, Sheet, sheet_under
 from fuzzynose.errors import InputError
+from fuzzynose.files import user_path
 
 _BLOCK_ROWS = 4096
 
@@ -23,7 +24,7 @@ class Arrays(NamedTuple):
 
     @classmethod
     def of(cls, table: Any) -> "Arrays":
-        """From a pandas or Polars frame, a dict of columns, or rows x columns."""
+        """From a data frame, a dict of columns, or rows x columns."""
         if not (isinstance(table, Mapping) or hasattr(table, "columns")):
             rows = np.asarray(table, dtype=None if hasattr(table, "shape") else object)
             if rows.ndim != 2:
@@ -62,10 +63,12 @@ class Arrays(NamedTuple):
 
 def as_given(data: Any) -> list[Path] | Arrays:
     """Paths, if it is one or many; otherwise a table, which has rows."""
-    data = [data] if isinstance(data, str | PathLike) else list(data) if isinstance(data, Iterator) else data
-    is_flat = isinstance(data, list | tuple | set) or getattr(data, "ndim", None) == 1
-    if is_flat and not isinstance(data, Arrays) and all(isinstance(each, str | PathLike) for each in data):
-        return [Path(each).expanduser() for each in data]
+    data = [data] if isinstance(data, str | PathLike) else data
+    is_table = isinstance(data, Arrays | Mapping) or len(getattr(data, "shape", ())) > 1
+    if not is_table and isinstance(data, Iterable):
+        data = list(data)
+        if all(isinstance(each, str | PathLike) for each in data):
+            return list(map(user_path, data))
     table = data if isinstance(data, Arrays) else Arrays.of(data)
     if not table.rows:
         raise InputError("The data has no rows. Give some readings.")

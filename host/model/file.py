@@ -1,7 +1,6 @@
 """A trained model, and the versioned JSON file that holds it."""
 
 from collections.abc import Callable, Sequence
-from pathlib import Path
 from typing import Any, Final, Literal, Self
 
 import numpy as np
@@ -19,7 +18,7 @@ from fuzzynose.data.dataset import Column, Dataset, Recipe
 from fuzzynose.data.frames import Arrays, as_given
 from fuzzynose.data.names import is_clock, split_heading
 from fuzzynose.errors import InputError
-from fuzzynose.files import AnyPath, require_replaceable, write_atomic, write_folder
+from fuzzynose.files import AnyPath, require_replaceable, user_path, write_atomic, write_folder
 from fuzzynose.model.evaluation import Evaluation
 from fuzzynose.model.export import program_of
 from fuzzynose.model.predictions import Verdicts
@@ -71,7 +70,7 @@ class Model(Frozen):
 
     @classmethod
     def load(cls, path: AnyPath) -> Self:
-        path = Path(path).expanduser()
+        path = user_path(path)
         way_out = "Name a file that `fuzzynose train` wrote, restore it from a copy, or train again."
         if not path.is_file():
             raise InputError(f"{path}: no such model file. {way_out}")
@@ -94,7 +93,7 @@ class Model(Frozen):
 
     def save(self, path: AnyPath) -> None:
         """Replaces an earlier model, and no other file."""
-        require_replaceable(path := Path(path).expanduser(), MARKER)
+        require_replaceable(path := user_path(path), MARKER)
         text = self.model_dump_json(exclude={"program": unused_fields(self.program)})
         write_atomic(path, text + "\n")
 
@@ -153,7 +152,7 @@ class Model(Frozen):
 
     def generate(self, folder: AnyPath, name: str = "model", optimize: Optimize = "speed") -> None:
         """Write the model as an Arduino and PlatformIO library."""
-        write_folder(Path(folder).expanduser(), render_library(self.program, name, optimize))
+        write_folder(user_path(folder), render_library(self.program, name, optimize))
 
     def __repr__(self) -> str:
         sizes = counted(len(self.classes), "class"), counted(len(self.program.inputs), "input")

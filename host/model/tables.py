@@ -21,7 +21,9 @@ def encode_table(table: Arrays, inputs: Sequence[Channel], trained_on: Sequence[
     An array that has no names needs a column for each input, or for each of `trained_on`.
     """
     columns, names = table.columns, [channel.name for channel in inputs]
-    if not table.is_named and columns.keys() != set(names) and columns.keys() != set(trained_on):
+    is_array = list(columns) == [f"x{index}" for index in range(len(columns))]
+    has_numbers = set(columns) in (set(names), set(trained_on)) and not is_array  # a frame's, in any order
+    if not (table.is_named or has_numbers or list(columns) == list(trained_on)):
         if len(columns) != len(names):
             raise InputError(
                 f"The data has {len(columns)} columns. Give rows of the model's {len(names)} inputs."
