@@ -10,6 +10,7 @@ from fuzzynose.data.files import TextFile
 from fuzzynose.data.importers.delimited import sniff
 from fuzzynose.data.names import tidy
 from fuzzynose.data.roles import find_column
+from fuzzynose.data.spellings import folded
 from fuzzynose.data.tally import listed
 from fuzzynose.errors import InputError
 
@@ -41,8 +42,10 @@ def read_similarity(
             raise InputError(f'{path}, line {line}: "{category}" is not a value of {name}. {_EXAMPLE}')
         if not categories:
             return float(number or 0)
+        if category in categories:
+            return categories.index(category)
         for index, known in enumerate(categories):
-            if known == category or (number is not None and parse_number(known) == number):
+            if folded(known) == folded(category) or (number is not None and parse_number(known) == number):
                 return index
         categories.append(category)
         return len(categories) - 1

@@ -82,6 +82,11 @@ def with_similarity(text, tmp_path):
     return lamda_parameters(LamdaOptions(similarity=[tmp_path / "alike.csv"]), MIXED)
 
 
+def test_a_similarity_matrix_names_categories_in_any_letter_case(tmp_path):
+    parameters, dataset = with_similarity("COLOUR,RED\nBlue,0.4\n", tmp_path)
+    assert (parameters["similarity"], dataset.columns) == ({3: {(0, 1): 0.4}}, MIXED.columns)
+
+
 def test_a_similarity_matrix_may_add_a_category(tmp_path):
     parameters, dataset = with_similarity("Colour;red;blue\n\norange;0,7;0,1\nred;1;\n", tmp_path)
     assert parameters["similarity"] == {3: {(1, 2): 0.7, (0, 2): 0.1, (1, 1): 1}}
