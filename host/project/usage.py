@@ -1,6 +1,6 @@
 """The pieces that a complete firmware is made of, to be priced. The user's own code comes on top."""
 
-from fuzzynose.codegen.c.library import library_usage
+from fuzzynose.codegen.c.step import StepPlan
 from fuzzynose.codegen.costs import Usage
 from fuzzynose.codegen.integers import Optimize
 from fuzzynose.codegen.program import Program
@@ -28,18 +28,19 @@ def firmware_usage(board: BoardSpec, rig: Rig | None, program: Program | None, o
 def _model_usage(program: Program, optimize: Optimize) -> Usage:
     classifier = program.classifier
     lessons = len(classifier.no_lessons.to_bytes()) if classifier.no_lessons else 0
-    usage = library_usage(program, optimize) + classifier.plan(optimize).verify_usage
+    plan = classifier.plan(optimize)  # slow for a forest, and the search asks for each that it tries
+    usage = StepPlan(program).usage + plan.usage + plan.verify_usage
     usage["ram"] += lessons + 2 * len(program.inputs) + 2 * len(program.features) * classifier.takes_widths
     usage.update({"core widths": classifier.takes_widths, "core teaching": bool(program.lesson_slots)})
     return usage
 
 
 def _rig_usage(rig: Rig, program: Program | None) -> dict[str, int]:
-    readouts, count = rig.readouts, len(rig.channels)
+    readouts, parts, count = rig.readouts, rig.parts, len(rig.channels)
     baselines = sum(each.is_log_ratio for each in readouts)
     cones = len(smell_cones(program, rig)) if program else 0
-    has_i2c = any(part.i2c for part in rig.parts) or not program
-    has_own_pins = any(part.settings and list(part.settings.claims()) for part in rig.parts)
+    has_i2c = any(part.i2c for part in parts) or not program
+    has_own_pins = any(part.settings and list(part.settings.claims()) for part in parts)
     text = sum(len((each.name + each.unit).encode()) + 3 for each in readouts)
     # Firmware for recording carries the rig's description and the raw readings, for `doctor`.
     own = _INPUT_BYTES * len(program.inputs) if program else len(rig.description.encode())
@@ -53,5 +54,5 @@ def _rig_usage(rig: Rig, program: Program | None) -> dict[str, int]:
         "rig i2c": has_i2c,
         "rig heater": bool(rig.heater),
         "rig outputs": bool(has_i2c or rig.purge or rig.heater or has_own_pins),
-        **{f"part {part.name}": 1 for part in rig.parts},
+        **{f"part {part.name}": 1 for part in parts},
     }
