@@ -11,7 +11,7 @@ from pydantic import ValidationError
 
 from fuzzynose.codegen.c.text import render
 from fuzzynose.errors import InputError
-from fuzzynose.files import AnyPath, write_atomic
+from fuzzynose.files import AnyPath, user_path, write_atomic
 from fuzzynose.rig.boards.spec import BoardSpec
 from fuzzynose.rig.circuit import starter_load_ohms
 from fuzzynose.rig.model import Rig
@@ -40,7 +40,7 @@ def as_rig(rig: Rig | AnyPath | None) -> Rig | None:
 
 def load_rig(path: AnyPath) -> Rig:
     try:
-        content = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
+        content = tomllib.loads(user_path(path).read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise InputError(f"{path}: is not valid TOML in UTF-8: {error}. Correct it.") from error
     if isinstance(version := content.get("format"), int) and version > 1:
